@@ -1,0 +1,73 @@
+/* What an edited host file calls. It is included before the user's first line, so it is C89 and
+ * includes nothing. Any thread may call any of this. */
+#ifndef OMP2CUDA_H
+#define OMP2CUDA_H
+#pragma GCC system_header
+
+/* An object no larger than this is never left on a device, so it needs no guard. */
+#define OMP2CUDA_SMALL_OBJECT 256
+
+/* How memory is about to be used. After a host write, the device's copy is dropped. */
+#define OMP2CUDA_READ 1
+#define OMP2CUDA_WRITE 2
+
+/* Nonzero while a device holds a copy of anything or has work in flight. */
+extern int omp2cuda_is_resident;
+/* Zero once it is known that this process will use no device. */
+extern int omp2cuda_may_use_device;
+
+void omp2cuda_fetch_range(const volatile void *begin, unsigned long bytes, int use);
+void omp2cuda_fetch_object(const volatile void *inside, int use);
+void omp2cuda_fetch_all(int use);
+void omp2cuda_drop_object(const volatile void *begin);
+void omp2cuda_finish_launches(void);
+
+#define OMP2CUDA_INLINE static __inline__ __attribute__((__always_inline__, __unused__))
+
+OMP2CUDA_INLINE int omp2cuda_resident(void) {
+    return __builtin_expect(__atomic_load_n(&omp2cuda_is_resident, __ATOMIC_ACQUIRE), 0) != 0;
+}
+
+OMP2CUDA_INLINE int omp2cuda_has_device(void) {
+    return __atomic_load_n(&omp2cuda_may_use_device, __ATOMIC_RELAXED);
+}
+
+/* Guards. The host is about to use exactly these bytes; any part of the object that a pointer
+ * points into, or just outside of; or anything at all. Addresses need not be valid. */
+OMP2CUDA_INLINE void omp2cuda_host_range(const volatile void *omp2cuda_begin,
+                                         unsigned long omp2cuda_bytes, int omp2cuda_use) {
+    if (omp2cuda_resident()) omp2cuda_fetch_range(omp2cuda_begin, omp2cuda_bytes, omp2cuda_use);
+}
+
+OMP2CUDA_INLINE void omp2cuda_host_object(const volatile void *omp2cuda_inside, int omp2cuda_use) {
+    if (omp2cuda_resident()) omp2cuda_fetch_object(omp2cuda_inside, omp2cuda_use);
+}
+
+OMP2CUDA_INLINE void omp2cuda_host_all(int omp2cuda_use) {
+    if (omp2cuda_resident()) omp2cuda_fetch_all(omp2cuda_use);
+}
+
+/* The block is certain to be freed next, so its contents need not come home. */
+OMP2CUDA_INLINE void omp2cuda_host_frees(const volatile void *omp2cuda_begin) {
+    if (omp2cuda_resident()) omp2cuda_drop_object(omp2cuda_begin);
+}
+
+/* A clock is about to be read. */
+OMP2CUDA_INLINE void omp2cuda_host_clock(void) {
+    if (omp2cuda_resident()) omp2cuda_finish_launches();
+}
+
+/* Enters an object of static storage in the allocation table; "use" says whether it is writable.
+ * Entering it again does nothing. */
+void omp2cuda_register_static(const volatile void *begin, unsigned long bytes, int use);
+
+/* Enters a stack object. Leaving forgets it, and drops its device copy without fetching it. */
+const volatile void *omp2cuda_enter_stack(const volatile void *begin, unsigned long bytes);
+void omp2cuda_leave_stack(const volatile void *const *entered);
+/* Before a longjmp: fetches everything and forgets this thread's stack objects. */
+void omp2cuda_unwind_stack(void);
+
+/* Ends the timing of a loop that its launcher left to the original code. */
+void omp2cuda_loop_done(void);
+
+#endif

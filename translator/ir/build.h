@@ -105,8 +105,9 @@ bool ir_expr_uses(const IrExpr *expr, const IrVar *var);
 bool ir_stmt_has(const IrStmt *stmt, IrStmtKind kind);
 bool ir_expr_has(const IrExpr *expr, IrExprKind kind);
 
-// Deep copies. The table maps a variable to the lvalue that stands for it in the copy; variables
-// that the tree declares are copied too, and entered there. It may be NULL for an expression.
+// Deep copies. The table maps a variable, or any other expression node, to what stands for it in
+// the copy; variables that the tree declares are copied too, and entered there. It may be NULL for
+// an expression.
 IrStmt *ir_copy_stmt(const IrStmt *stmt, GHashTable *replacements);
 IrExpr *ir_copy_expr(const IrExpr *expr, GHashTable *replacements);
 

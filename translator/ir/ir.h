@@ -56,7 +56,8 @@ struct IrType {
     // A variable length as written. All types that come from one declarator share the node.
     IrExpr *extent;
     IrRecord *record;
-    const char *spelling; // for messages
+    const char *spelling;  // for messages
+    bool is_thread_memory; // in a kernel, a pointer into the thread's own variables
 };
 
 // ---- Declarations
@@ -137,8 +138,9 @@ typedef enum {
 
 #define IR_OPERATORS(X)                                                                            \
     X(NONE, "", 0)                                                                                 \
-    X(COMMA, ",", 1) X(LOGICAL_OR, "||", 4) X(LOGICAL_AND, "&&", 5) X(OR, "|", 6) X(XOR, "^", 7)   \
-        X(AND, "&", 8) X(EQ, "==", 9) X(NE, "!=", 9) X(LT, "<", 10) X(LE, "<=", 10) X(GT, ">", 10) \
+    X(COMMA, ",", 1)                                                                               \
+    X(LOGICAL_OR, "||", 4) X(LOGICAL_AND, "&&", 5) X(OR, "|", 6) X(XOR, "^", 7) X(AND, "&", 8)     \
+        X(EQ, "==", 9) X(NE, "!=", 9) X(LT, "<", 10) X(LE, "<=", 10) X(GT, ">", 10)                \
             X(GE, ">=", 10) X(SHL, "<<", 11) X(SHR, ">>", 11) X(ADD, "+", 12) X(SUB, "-", 12)      \
                 X(MUL, "*", 13) X(DIV, "/", 13) X(REM, "%", 13) X(NEGATE, "-", 14) X(NOT, "!", 14) \
                     X(COMPLEMENT, "~", 14)
@@ -161,8 +163,9 @@ struct IrExpr {
     IrField *field;
     IrType *computation;
     IrStmt *body;
-    bool is_implicit; // a cast that the source does not spell
-    bool yields_old;  // postfix ++ and --
+    bool is_implicit;      // a cast that the source does not spell
+    bool yields_old;       // postfix ++ and --
+    struct Access *access; // set on a kernel's lvalues by analyze_accesses; copies keep it
 };
 
 // ---- Statements
@@ -213,6 +216,7 @@ struct IrStmt {
     GPtrArray *vars;  // IrVar
     const char *label;
     IrDirective *directive;
+    struct Loop *loop; // set on a kernel's loops by analyze_accesses; copies keep it
 };
 
 // ---- Units

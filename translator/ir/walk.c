@@ -86,9 +86,8 @@ bool ir_expr_has(const IrExpr *expr, IrExprKind kind) {
 
 IrExpr *ir_copy_expr(const IrExpr *expr, GHashTable *replacements) {
     if (!expr) return NULL;
-    const IrExpr *replacement = expr->kind == EXPR_VAR && replacements
-                                    ? g_hash_table_lookup(replacements, expr->var)
-                                    : NULL;
+    const void *key = expr->kind == EXPR_VAR ? (const void *)expr->var : expr;
+    const IrExpr *replacement = replacements ? g_hash_table_lookup(replacements, key) : NULL;
     if (replacement) {
         IrExpr *copy = ir_copy_expr(replacement, NULL);
         copy->span = expr->span;

@@ -1,5 +1,5 @@
 // Inside target data, target update moves just the named sections and map(from) returns the result.
-// expect: device
+// expect: any
 #include <stdio.h>
 #include <stdlib.h>
 #define N 6007

@@ -13,10 +13,10 @@
 #include <string.h>
 #include <sys/mman.h>
 
-// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,bugprone-macro-parentheses)
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define WRAPPER(type, name, parameters)                                                            \
     type __real_##name parameters;                                                                 \
-    __attribute__((visibility("hidden"))) type __wrap_##name parameters
+    INTERNAL type __wrap_##name parameters
 
 // Tells the runtime something, then makes the call.
 #define WRAP_AFTER(notice, type, name, parameters, arguments)                                      \
@@ -46,7 +46,7 @@
 #define WRAP_CONCURRENT(name, parameters, arguments)                                               \
     WRAP_AFTER(omp2cuda_note_thread(), int, name, parameters, arguments)
 
-const char omp2cuda_wrappers_are_linked = 1;
+INTERNAL const char omp2cuda_wrappers_are_linked = 1;
 
 // clang-format off
 WRAP_ALLOCATOR(malloc, (size_t bytes), (bytes), NULL, bytes)
@@ -112,4 +112,4 @@ WRAPPER(void *, mremap, (void *old, size_t old_bytes, size_t bytes, int flags, .
     }
     return __real_mremap(old, old_bytes, bytes, flags, target);
 }
-// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,bugprone-macro-parentheses)
+// NOLINTEND(bugprone-macro-parentheses)

@@ -1,0 +1,156 @@
+// Follows objects as they come and go, so that no device copy outlives its object.
+#include "lifetimes.h"
+
+#include "allocations.h"
+#include "coherence.h"
+#include "openmp.h"
+#include "process.h"
+
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+// Covers every stack object that this thread has entered.
+static _Thread_local Range stack_extent;
+
+// Takes the lock, unless no table is kept.
+static bool lock_table(void) {
+    ensure_started();
+    return omp2cuda_has_device() && omp2cuda_lock();
+}
+
+static void add_fresh_object(Object object) {
+    omp2cuda_discard(object.range);
+    omp2cuda_add_object(object);
+}
+
+static Object *object_beginning_at(const volatile void *begin, ObjectKind kind) {
+    Object *object = object_at((uintptr_t)begin);
+    return object && object->range.begin == (uintptr_t)begin && object->kind == kind ? object
+                                                                                     : NULL;
+}
+
+static void remove_objects(Range within, ObjectKind kind) {
+    for (Object *object; (object = omp2cuda_first_object(within));) {
+        within = after(object->range, within);
+        if (object->kind == kind) omp2cuda_remove_object(object);
+    }
+}
+
+// Without an extent, there is no telling which device data is dying, so it comes home.
+static void end_object(const volatile void *begin, ObjectKind kind, bool keeps_contents) {
+    if (!begin || !lock_table()) return;
+    Object *object = object_beginning_at(begin, kind);
+    if (object) {
+        if (keeps_contents) omp2cuda_bring_home(object->range, OMP2CUDA_WRITE);
+        omp2cuda_discard(object->range);
+        omp2cuda_remove_object(object);
+    }
+    omp2cuda_unlock();
+    if (!object) omp2cuda_host_object(begin, OMP2CUDA_WRITE);
+}
+
+void omp2cuda_note_block(const void *block, size_t bytes) {
+    if (!lock_table()) return;
+    if (!omp2cuda_may_miss_releases())
+        add_fresh_object((Object){.range = range_at((uintptr_t)block, bytes), .kind = OBJECT_HEAP});
+    omp2cuda_unlock();
+}
+
+void omp2cuda_note_free(const void *block) {
+    end_object(block, OBJECT_HEAP, false);
+}
+
+void omp2cuda_note_resize(const void *block) {
+    end_object(block, OBJECT_HEAP, true);
+}
+
+void omp2cuda_drop_object(const volatile void *begin) {
+    if (!begin || !lock_table()) return;
+    const Object *object = object_beginning_at(begin, OBJECT_HEAP);
+    if (object) omp2cuda_discard(object->range);
+    omp2cuda_unlock();
+    if (!object) omp2cuda_host_object(begin, OMP2CUDA_WRITE);
+}
+
+static size_t whole_pages(size_t bytes) {
+    size_t page = (size_t)getpagesize();
+    return divide_up(bytes, page) * page;
+}
+
+// Pages past a file's end cannot be read until the file grows.
+static bool file_fills_mapping(int file, long start, size_t bytes) {
+    struct stat status;
+    return fstat(file, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > start &&
+           bytes <= whole_pages((size_t)(status.st_size - start));
+}
+
+void omp2cuda_note_mapping(const void *begin, size_t bytes, int access, int flags, int file,
+                           long start) {
+    if (!lock_table()) return;
+    if (!omp2cuda_may_miss_releases() && (access & PROT_READ) &&
+        ((flags & MAP_ANONYMOUS) || file_fills_mapping(file, start, bytes)))
+        add_fresh_object((Object){range_at((uintptr_t)begin, whole_pages(bytes)), OBJECT_MAPPING,
+                                  !(access & PROT_WRITE), (flags & MAP_SHARED) != 0});
+    omp2cuda_unlock();
+}
+
+// What is left of an object that is unmapped or protected in part becomes unknown.
+void omp2cuda_note_unmapping(const void *begin, size_t bytes) {
+    if (!lock_table()) return;
+    Range pages = range_at((uintptr_t)begin, whole_pages(bytes));
+    omp2cuda_bring_home(pages, OMP2CUDA_WRITE);
+    for (Object *object; (object = omp2cuda_first_object(pages));) omp2cuda_remove_object(object);
+    omp2cuda_unlock();
+}
+
+void omp2cuda_note_thread(void) {
+    if (!lock_table()) return;
+    omp2cuda_bring_all_home(OMP2CUDA_WRITE);
+    omp2cuda_assume_threads();
+    omp2cuda_unlock();
+}
+
+void omp2cuda_note_foreign_code(void) {
+    if (!lock_table()) return;
+    omp2cuda_bring_all_home(OMP2CUDA_WRITE);
+    omp2cuda_assume_foreign_code();
+    remove_objects(EVERYWHERE, OBJECT_HEAP);
+    remove_objects(EVERYWHERE, OBJECT_MAPPING);
+    omp2cuda_unlock();
+}
+
+void omp2cuda_register_static(const volatile void *begin, unsigned long bytes, int use) {
+    if (!lock_table()) return;
+    Object object = {range_at((uintptr_t)begin, bytes), OBJECT_STATIC, !(use & OMP2CUDA_WRITE),
+                     false};
+    const Object *known = object_at(object.range.begin);
+    if (!known || !contains(known->range, object.range)) omp2cuda_add_object(object);
+    omp2cuda_unlock();
+}
+
+// A team's threads would queue for the lock, only to enter objects that are private to each.
+const volatile void *omp2cuda_enter_stack(const volatile void *begin, unsigned long bytes) {
+    if (!omp2cuda_has_device() || omp_in_parallel() || !lock_table()) return begin;
+    Range range = range_at((uintptr_t)begin, bytes);
+    add_fresh_object((Object){.range = range, .kind = OBJECT_STACK});
+    stack_extent = hull(stack_extent, range);
+    omp2cuda_unlock();
+    return begin;
+}
+
+void omp2cuda_leave_stack(const volatile void *const *entered) {
+    if (!omp2cuda_has_device()) return;
+    if (omp_in_parallel())
+        omp2cuda_host_object(*entered, OMP2CUDA_WRITE);
+    else
+        end_object(*entered, OBJECT_STACK, false);
+}
+
+void omp2cuda_unwind_stack(void) {
+    if (!lock_table()) return;
+    omp2cuda_bring_all_home(OMP2CUDA_WRITE);
+    remove_objects(stack_extent, OBJECT_STACK);
+    stack_extent = (Range){0, 0};
+    omp2cuda_unlock();
+}

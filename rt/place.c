@@ -1,0 +1,169 @@
+// Decides where each run of a loop goes, and has a team's threads agree on it.
+#include "device.h"
+#include "launch.h"
+#include "openmp.h"
+#include "policy.h"
+#include "sites.h"
+#include "stats.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+// Every thread of a team must make the same choice of whether to meet. So what that choice reads
+// is changed only while no other team can be running, and this one is meeting.
+static bool follows_data; // small loops may go to the device too
+
+typedef struct {
+    const omp2cuda_launch *launch;
+    bool is_unequal;
+    bool is_on_device;
+} Meeting;
+
+static bool is_only_team(void) {
+    return !omp2cuda_may_have_threads();
+}
+
+// One thread's data is never left on the device while another launches.
+static void note_launching_thread(void) {
+    static _Thread_local char this_thread;
+    static const char *latest_thread;
+    if (latest_thread == &this_thread) return;
+    latest_thread = &this_thread;
+    omp2cuda_bring_all_home(OMP2CUDA_WRITE);
+    if (gettid() != getpid()) omp2cuda_assume_threads();
+}
+
+static const omp2cuda_variant *choose_variant(const omp2cuda_launch *launch,
+                                              const Footprint *footprint, bool has_witness) {
+    for (int i = 0; i < launch->variant_count; i++) {
+        const omp2cuda_variant *variant = &launch->variants[i];
+        if (variant->step_count > 0 &&
+            (has_witness || !(variant->flags & OMP2CUDA_NEEDS_WITNESS)) &&
+            (!(variant->flags & OMP2CUDA_NEEDS_DISJOINT) ||
+             omp2cuda_is_disjoint(launch, footprint)))
+            return variant;
+    }
+    return NULL;
+}
+
+static void warn_once(const omp2cuda_site *site) {
+    static bool has_warned;
+    if (has_warned || !device_is_named()) return;
+    has_warned = true;
+    fprintf(stderr, "omp2cuda: warning: the region at %s:%d runs on the CPU, not on %s: %s\n",
+            site->file, site->line, omp2cuda_path_names[omp2cuda_settings.device],
+            omp2cuda_failure());
+}
+
+static bool run_variant(const omp2cuda_launch *launch, const omp2cuda_variant *variant,
+                        const Footprint *footprint) {
+    const Kernel *kernels = omp2cuda_load_kernels(launch->site->module);
+    unsigned long start = omp2cuda_keeps_stats ? omp2cuda_now() : 0;
+    if (!kernels || !omp2cuda_run_on_device(launch, variant, kernels, footprint)) {
+        warn_once(launch->site);
+        return false;
+    }
+    // A device that is the CPU gains nothing by overlap, and may be compiling as the process ends.
+    if (omp2cuda_keeps_stats || !omp2cuda_device.facts.is_gpu) omp2cuda_wait_for_device();
+    if (omp2cuda_keeps_stats)
+        omp2cuda_count_device_run(launch->site, omp2cuda_device.driver->path, start);
+    return true;
+}
+
+static bool offer_to_device(const omp2cuda_launch *launch, bool has_witness) {
+    static Footprint footprint;
+    const omp2cuda_module *module = launch->site->module;
+    if (device_is_named()) omp2cuda_open_device(module);
+    if (omp2cuda_device.is_unusable || !module) return false;
+    note_launching_thread();
+    if (!omp2cuda_find_footprint(launch, &footprint)) return false;
+    const omp2cuda_variant *variant = choose_variant(launch, &footprint, has_witness);
+    return variant && (device_is_named() || omp2cuda_suits_gpu(launch, variant, &footprint)) &&
+           omp2cuda_open_device(module) && run_variant(launch, variant, &footprint);
+}
+
+static bool try_device(const omp2cuda_launch *launch, bool has_witness) {
+    if (!omp2cuda_lock()) return false;
+    bool has_run = offer_to_device(launch, has_witness);
+    omp2cuda_publish_residency();
+    if (is_only_team()) {
+        if (has_witness) omp2cuda_site_record(launch->site)->is_uniform = true;
+        if (has_run) follows_data = true;
+        if (omp2cuda_device.is_unusable && !omp2cuda_device.driver)
+            __atomic_store_n(&omp2cuda_may_use_device, 0, __ATOMIC_RELAXED);
+    }
+    omp2cuda_unlock();
+    return has_run;
+}
+
+static bool same_buffer(const omp2cuda_buffer *a, const omp2cuda_buffer *b) {
+    return a->base == b->base && a->begin == b->begin && a->end == b->end && a->flags == b->flags &&
+           a->object_bytes == b->object_bytes;
+}
+
+static bool same_arguments(const omp2cuda_launch *a, const omp2cuda_launch *b) {
+    if (a->site != b->site) return false;
+    for (int i = 0; i < a->buffer_count; i++)
+        if (!same_buffer(&a->buffers[i], &b->buffers[i])) return false;
+    for (int i = 0; i < a->value_count; i++)
+        if (memcmp(a->values[i].bytes, b->values[i].bytes, a->values[i].size) != 0) return false;
+    return true;
+}
+
+static bool try_device_as_team(const omp2cuda_launch *launch) {
+    // Not on the stack, as others read the answer after its owner may have returned.
+    static _Thread_local Meeting hosted;
+    Meeting *meeting = GOMP_single_copy_start();
+    if (!meeting) {
+        meeting = &hosted;
+        meeting->launch = launch;
+        meeting->is_unequal = false;
+        GOMP_single_copy_end(meeting);
+    } else if (!same_arguments(launch, meeting->launch)) {
+        __atomic_store_n(&meeting->is_unequal, true, __ATOMIC_RELAXED);
+    }
+    GOMP_barrier();
+    if (omp_get_thread_num() == 0)
+        meeting->is_on_device = !meeting->is_unequal && try_device(launch, true);
+    GOMP_barrier();
+    return meeting->is_on_device;
+}
+
+static bool runs_on_device(const omp2cuda_launch *launch) {
+    int level = omp_get_level();
+    if (level > (launch->site->flags & OMP2CUDA_IN_TEAM ? 1 : 0)) return false;
+    bool is_small = !device_is_named() && launch->work < WORTHY_WORK;
+    if (level == 0 || omp_get_num_threads() == 1)
+        return (!is_small || omp2cuda_resident()) && try_device(launch, false);
+
+    // Threads that once passed equal arguments are trusted to agree on the amount of work.
+    const SiteRecord *record = __atomic_load_n(&launch->site->state, __ATOMIC_ACQUIRE);
+    if (is_small && !follows_data && record && record->is_uniform) return false;
+    return try_device_as_team(launch);
+}
+
+static bool prefers_tuned_code(const omp2cuda_site *site) {
+    if (!(site->flags & OMP2CUDA_HAS_CPU) || omp2cuda_settings.device == PATH_ORIGINAL)
+        return false;
+    return omp2cuda_settings.device == PATH_CPU || !(site->flags & OMP2CUDA_PREFERS_ORIGINAL);
+}
+
+omp2cuda_placement omp2cuda_place(const omp2cuda_launch *launch) {
+    ensure_started();
+    if (omp2cuda_has_device()) {
+        if (runs_on_device(launch)) return OMP2CUDA_RAN_ON_DEVICE;
+        omp2cuda_fetch_buffers(launch);
+    }
+    bool is_tuned = prefers_tuned_code(launch->site);
+    if (omp2cuda_keeps_stats)
+        omp2cuda_begin_host_run(launch->site, is_tuned ? PATH_CPU : PATH_ORIGINAL);
+    return is_tuned ? OMP2CUDA_RUN_CPU : OMP2CUDA_RUN_ORIGINAL;
+}
+
+void omp2cuda_decline(omp2cuda_site *site) {
+    ensure_started();
+    omp2cuda_host_all(OMP2CUDA_READ | OMP2CUDA_WRITE);
+    if (omp2cuda_keeps_stats) omp2cuda_begin_host_run(site, PATH_ORIGINAL);
+}

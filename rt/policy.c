@@ -1,0 +1,51 @@
+#include "policy.h"
+
+#include "device.h"
+#include "launch.h"
+#include "openmp.h"
+
+// Rough rates, in the operations that a launch's work counts.
+#define CORE_WORK_PER_SECOND 1e9
+#define GPU_THREAD_WORK_PER_SECOND 2e7
+#define DRIVER_START_SECONDS 0.25
+// Bringing data home and sending it back.
+#define ROUND_TRIP_SECONDS 5e-5
+#define ROUND_TRIP_BYTES_PER_SECOND 5e9
+
+// The most threads that any step can keep busy.
+static double width_of(const omp2cuda_variant *variant) {
+    double widest = 1;
+    for (int i = 0; i < variant->step_count; i++) {
+        const long *extent = variant->steps[i].extent;
+        double width = (double)extent[0] * (double)extent[1] * (double)extent[2];
+        if (!is_skipped(&variant->steps[i]) && width > widest) widest = width;
+    }
+    return widest;
+}
+
+static size_t bytes_only_on_device(const Footprint *footprint) {
+    size_t bytes = 0;
+    for (size_t i = 0; i < footprint->piece_count; i++)
+        EACH_RUN(run, omp2cuda_first_in, omp2cuda_blocking(OMP2CUDA_READ),
+                 footprint->pieces[i].range) {
+            bytes += size_of(run);
+        }
+    return bytes;
+}
+
+bool omp2cuda_suits_gpu(const omp2cuda_launch *launch, const omp2cuda_variant *variant,
+                        const Footprint *footprint) {
+    static double forgone_seconds;
+    int cores = omp_get_level() > 0 ? omp_get_num_threads() : omp_get_max_threads();
+    double cpu_seconds = launch->work / (cores * CORE_WORK_PER_SECOND);
+    double gpu_seconds = launch->work / (width_of(variant) * GPU_THREAD_WORK_PER_SECOND);
+    bool is_worthy = launch->work >= WORTHY_WORK && gpu_seconds < cpu_seconds;
+    if (!omp2cuda_device.driver) {
+        if (is_worthy) forgone_seconds += cpu_seconds;
+        return is_worthy && forgone_seconds >= DRIVER_START_SECONDS;
+    }
+    if (is_worthy) return true;
+    double stranded = (double)bytes_only_on_device(footprint);
+    return stranded > 0 &&
+           gpu_seconds < cpu_seconds + ROUND_TRIP_SECONDS + stranded / ROUND_TRIP_BYTES_PER_SECOND;
+}

@@ -72,10 +72,6 @@ static const Flag *find_flag(const char *word) {
     return NULL;
 }
 
-bool options_has(const char *word) {
-    return find_flag(word) != NULL;
-}
-
 // Levenshtein's distance.
 static size_t edit_distance(const char *from, const char *to) {
     size_t length = strlen(to);

@@ -16,13 +16,10 @@ typedef struct {
     bool verify_passes;
 } Options;
 
-// Whether a word is one of the FLAGS, with a right value or not.
-bool options_has(const char *word);
-
 // Applies one word, which must outlive the options. Returns NULL, or what is wrong with it.
 char *options_apply(Options *options, const char *word);
 
-// The name, without dashes, of the flag that an unknown word probably meant, or NULL.
+// The name, without dashes, of the flag that a word is or probably meant, or NULL.
 const char *options_nearest(const char *word);
 
 void options_print_help(FILE *out);

@@ -1,0 +1,296 @@
+// The ordinary link shows what the program is made of. Its units are then translated together,
+// and it is linked again, from private copies of the objects and archives that changed.
+#include "cli/cc.h"
+
+#include "cli/files.h"
+#include "cli/link_trace.h"
+#include "cli/remarks.h"
+#include "cli/toolchain.h"
+
+#include <string.h>
+
+typedef struct {
+    const Invocation *invocation;
+    const char *output, *trace_path;
+    LinkTrace *trace;
+    GPtrArray *parts;         // Part
+    GHashTable *replacements; // Argument to the path that stands for it in the second link
+    bool has_unknown_code;
+} Link;
+
+// A unit of the program: from a source on the command line, or else from an object.
+typedef struct {
+    Unit *unit;
+    const Argument *source;
+    LinkInput *input;
+} Part;
+
+static bool is_executable(const Link *link) {
+    return !arguments_have(link->invocation->arguments, "-shared --shared") &&
+           !arguments_tell_linker(link->invocation->arguments, "-shared --shared -Bshareable");
+}
+
+// ---- Finding the units
+
+static bool names_input(const Argument *argument, const LinkInput *input) {
+    if (argument->role == ARG_LINK_FILE) return is_same_file(argument->value, input->path);
+    if (argument->role != ARG_LIBRARY) return false;
+    g_autofree char *name = g_path_get_basename(input->path);
+    g_autofree char *wanted = argument->value[0] == ':'
+                                  ? g_strdup(argument->value + 1)
+                                  : g_strconcat("lib", argument->value, ".a", NULL);
+    return strcmp(name, wanted) == 0;
+}
+
+// Not so if a linker script or -Wl names it.
+static bool is_replaceable(const Link *link, const LinkInput *input) {
+    EACH(const Argument *, argument, link->invocation->arguments)
+        if (names_input(argument, input)) return input->is_certain;
+    return false;
+}
+
+// An object must not make the link run programs that the link's own command does not name.
+static bool needs_other_tools(const Link *link, const Snapshot *snapshot) {
+    g_autoptr(Words) allowed = arguments_select(link->invocation->arguments, ARG_TOOL);
+    g_autoptr(Words) needed = arguments_select(snapshot->arguments, ARG_TOOL);
+    EACH(const char *, word, needed)
+        if (!g_strv_contains(words_list(allowed), word)) return true;
+    return false;
+}
+
+static void add_part(Link *link, Snapshot *snapshot, const Argument *source, LinkInput *input) {
+    Part *part = g_new(Part, 1);
+    *part = (Part){unit_new(snapshot), source, input};
+    part->unit->shows_warnings = source != NULL;
+    g_ptr_array_add(link->parts, part);
+}
+
+static void find_objects(Link *link) {
+    EACH(LinkInput *, input, link->trace->inputs) {
+        Snapshot *snapshot = object_snapshot(input->object);
+        if (snapshot && is_replaceable(link, input) && !needs_other_tools(link, snapshot))
+            add_part(link, snapshot, NULL, input);
+    }
+}
+
+// Under -save-temps a source's ordinary object is still there, and is no foreign code.
+static void claim_kept_object(const Link *link, const Argument *source) {
+    g_autofree char *stem = path_stem(source->value);
+    g_autofree char *prefixed = g_strconcat("-", stem, NULL); // GCC adds the program's name
+    EACH(LinkInput *, input, link->trace->inputs) {
+        g_autofree char *name = path_stem(input->path);
+        if (!input->members && (strcmp(name, stem) == 0 || g_str_has_suffix(name, prefixed)) &&
+            !is_replaceable(link, input))
+            input->is_ours = true;
+    }
+}
+
+static void find_sources(Link *link) {
+    g_autoptr(GPtrArray) sources = g_ptr_array_new(), jobs = g_ptr_array_new();
+    EACH(Argument *, argument, link->invocation->arguments) {
+        if (argument->role == ARG_OTHER_SOURCE) link->has_unknown_code = true;
+        if (argument->role != ARG_C_SOURCE) continue;
+        if (cc_kept_text_folder(link->invocation, link->output)) claim_kept_object(link, argument);
+        g_ptr_array_add(sources, argument);
+        g_ptr_array_add(jobs, cc_preprocess_job(link->invocation, argument));
+    }
+    jobs_run(jobs);
+    for (guint i = 0; i < sources->len; i++)
+        add_part(link, cc_snapshot(link->invocation, sources->pdata[i], jobs->pdata[i]),
+                 sources->pdata[i], NULL);
+    if (link->trace->missing_count > (int)sources->len) link->has_unknown_code = true;
+}
+
+static bool has_openmp(const Link *link) {
+    EACH(const Part *, part, link->parts)
+        if (part->unit->snapshot->has_openmp) return true;
+    return false;
+}
+
+static GPtrArray *units_of(const GPtrArray *parts) {
+    GPtrArray *units = g_ptr_array_new();
+    EACH(const Part *, part, parts) g_ptr_array_add(units, part->unit);
+    return units;
+}
+
+// An object that can no longer be compiled as it was is linked as it stands, like a foreign one.
+static void unpack_parts(Link *link) {
+    g_autoptr(GPtrArray) units = units_of(link->parts);
+    units_unpack(units);
+    g_autoptr(GPtrArray) all = link->parts;
+    link->parts = g_ptr_array_new();
+    EACH(Part *, part, all) {
+        if (part->input && part->unit->mismatch) continue;
+        if (part->source) cc_require_translatable(part->unit->snapshot->arguments);
+        if (part->input) part->input->is_ours = true;
+        if (is_executable(link)) part->unit->translation.semantics.is_interposable = false;
+        g_ptr_array_add(link->parts, part);
+    }
+}
+
+// ---- Translating
+
+// Without --backend, a link keeps to what its objects were compiled for.
+static Options link_options(const Link *link) {
+    Options options = *link->invocation->options;
+    if (options.backends) return options;
+    EACH(const Part *, part, link->parts) options.backends |= part->unit->snapshot->backends;
+    return options_for_building(options);
+}
+
+// Where the linker may redirect calls, no unit can rely on another's code.
+static void translate_units(const Link *link, GPtrArray *units, const Options *options) {
+    bool may_be_closed = is_executable(link) && !link->has_unknown_code;
+    if (link_redirects_symbols(link->invocation->arguments))
+        units_translate_each(units, options);
+    else
+        units_translate(units, options, may_be_closed ? link_foreign_symbols(link->trace) : NULL);
+}
+
+static void replace_file(Link *link, const LinkInput *input, const char *path) {
+    EACH(Argument *, argument, link->invocation->arguments)
+        if (names_input(argument, input))
+            g_hash_table_insert(link->replacements, argument, (char *)path);
+}
+
+static void use_new_objects(Link *link, const GPtrArray *parts) {
+    g_autoptr(GHashTable) archives = g_hash_table_new(NULL, NULL);
+    EACH(const Part *, part, parts) {
+        const char *path = part->unit->object;
+        if (part->source) {
+            g_hash_table_insert(link->replacements, (void *)part->source, (char *)path);
+            LinkInput input = {.object = object_read(path), .path = path};
+            g_ptr_array_add(link->trace->inputs, g_memdup2(&input, sizeof input));
+        } else if (part->input->members) {
+            part->input->object->bytes = read_bytes(path);
+        } else {
+            replace_file(link, part->input, path);
+        }
+    }
+    EACH(const Part *, part, parts) {
+        const LinkInput *input = part->input;
+        if (!input || !input->members || !g_hash_table_add(archives, input->members)) continue;
+        g_autofree char *name = g_path_get_basename(input->path);
+        replace_file(link, input, archive_write(name, input->members));
+    }
+}
+
+static void rebuild_changed_parts(Link *link, const Options *options) {
+    g_autoptr(GPtrArray) stale = g_ptr_array_new();
+    bool has_new_text = false;
+    EACH(Part *, part, link->parts) {
+        bool is_new = unit_has_new_text(part->unit);
+        if (is_new || part->source) g_ptr_array_add(stale, part);
+        has_new_text |= is_new;
+    }
+    if (!has_new_text) return;
+    g_autoptr(GPtrArray) units = units_of(stale);
+    const char *kept = cc_kept_text_folder(link->invocation, link->output);
+    units_build(units, &(BuildSettings){options, .keeps_text_in = kept});
+    use_new_objects(link, stale);
+}
+
+// ---- Linking again
+
+static bool uses_runtime(const Link *link) {
+    EACH(const LinkInput *, input, link->trace->inputs)
+        if (input->object->is_relocatable &&
+            g_hash_table_contains(input->object->symbols, "omp2cuda_place"))
+            return true;
+    return g_hash_table_size(link->replacements) > 0;
+}
+
+static void add_inputs(Words *words, const Link *link) {
+    EACH(const Argument *, argument, link->invocation->arguments) {
+        const char *replacement = g_hash_table_lookup(link->replacements, argument);
+        if (replacement && strcmp(argument->language, "none") != 0)
+            words_add(words, "-x", "none", replacement, "-x", argument->language);
+        else if (replacement)
+            words_add(words, replacement);
+        else if (!(argument->role & (ARG_OUTPUT | ARG_REPORT | ARG_HEADER)))
+            argument_append(words, argument);
+    }
+}
+
+// The runtime comes first, so its symbols pull no member with a copy of it out of an archive.
+static void link_with_runtime(const Link *link) {
+    const GPtrArray *arguments = link->invocation->arguments;
+    g_autofree char *name = g_path_get_basename(link->output), *result = scratch_path(name);
+    g_autoptr(Words) words = words_copy(LIST("-w", "-o", result));
+    g_ptr_array_add(words, runtime_path("runtime.o"));
+    if (is_executable(link)) {
+        g_ptr_array_extend_and_steal(words, link_wrap_flags(link->trace, arguments));
+        g_ptr_array_add(words, runtime_path("libomp2cuda.a"));
+    }
+    add_inputs(words, link);
+    if (arguments_tell_linker(arguments, "--dependency-file*")) // the first link's is the true one
+        words_printf(words, "-Wl,--dependency-file=%s.d", result);
+    Words *command = host_command();
+    g_ptr_array_add(command, write_response_file(words_list(words)));
+    run_tool(command);
+    install_file(result, link->output);
+}
+
+static int link_original_objects(void *data) {
+    Link *link = data;
+    link->trace = link_trace_read(link->trace_path, link->output);
+    if (uses_runtime(link)) link_with_runtime(link);
+    return EXIT_SUCCESS;
+}
+
+static int link_whole_program(void *data) {
+    Link *link = data;
+    link->trace = link_trace_read(link->trace_path, link->output);
+    find_objects(link);
+    find_sources(link);
+    if (has_openmp(link)) {
+        unpack_parts(link);
+        Options options = link_options(link);
+        g_autoptr(GPtrArray) units = units_of(link->parts);
+        translate_units(link, units, &options);
+        remarks_print_problems(units, &options);
+        if (remarks_fail_strict(units, &options)) return EXIT_STRICT;
+        rebuild_changed_parts(link, &options);
+    }
+    if (uses_runtime(link)) link_with_runtime(link);
+    return EXIT_SUCCESS;
+}
+
+// ---- The ordinary link
+
+static bool can_link_again(const GPtrArray *arguments) {
+    EACH(const Argument *, argument, arguments)
+        if ((argument->role & (ARG_C_SOURCE | ARG_OTHER_SOURCE)) && !cc_can_reread(argument))
+            return false;
+    return !arguments_have(arguments, "-r") &&
+           !arguments_tell_linker(arguments, "-r -i -Ur --relocatable --version --help -o");
+}
+
+// The trace takes the standard output, so a link that prints there runs once without it.
+static int link_ordinarily(const Link *link) {
+    const char *printing = "-M -t -v -V -y* --print-* --trace* --verbose* -verbose --cref -Map=-";
+    bool prints = arguments_tell_linker(link->invocation->arguments, printing);
+    if (prints) {
+        int status = job_run(&(Job){.words = link->invocation->command});
+        if (status != EXIT_SUCCESS) return status;
+    }
+    g_autoptr(Words) command = words_copy(words_list(link->invocation->command));
+    words_add(command, LINK_TRACE_FLAG);
+    return job_run(&(Job){.words = command, .out = link->trace_path, .is_ours = prints});
+}
+
+int cc_link(const Invocation *invocation) {
+    if (!can_link_again(invocation->arguments)) process_replace(invocation->command);
+    const Argument *output = arguments_last(invocation->arguments, ARG_OUTPUT);
+    Link link = {.invocation = invocation,
+                 .output = output ? output->value : "a.out",
+                 .trace_path = scratch_path("trace"),
+                 .parts = g_ptr_array_new(),
+                 .replacements = g_hash_table_new(NULL, NULL)};
+    int status = link_ordinarily(&link);
+    if (status != EXIT_SUCCESS) return status;
+    Outcome outcome = isolate(link_whole_program, &link);
+    if (outcome.status != EXIT_SUCCESS && !invocation->options->strict)
+        isolate(link_original_objects, &link);
+    return cc_settle(invocation, outcome, link.output, "is linked without further translation");
+}

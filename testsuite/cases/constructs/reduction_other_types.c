@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 #define N 1003
-enum level { LOW = -2, MIDDLE, HIGH = 7 };
+enum level { LOW = -2, MIDDLE = -1, HIGH = 7 };
 
 static void floats(int n) {
     float sum = 0.5f, product = 3.0f, least = 1e30f, most = -1e30f, every = 2.0f;

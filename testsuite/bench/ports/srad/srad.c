@@ -30,8 +30,8 @@ static void draw_phantom(float *image, int rows, int cols) {
 
     for (i = 0; i < rows; i++) {
         for (j = 0; j < cols; j++) {
-            y = (double)(i - rows / 2) / rows;
-            x = (double)(j - cols / 2) / cols;
+            y = (double)i / rows - 0.5;
+            x = (double)j / cols - 0.5;
             seed = seed * 1664525u + 1013904223u;
             noise = 0.5 + (seed >> 8) / 16777216.0;
             image[i * cols + j] = (float)((x * x + y * y < 0.0617 ? 180.0 : 60.0) * noise);

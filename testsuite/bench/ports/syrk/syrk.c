@@ -57,8 +57,8 @@ int main(int argc, char **argv) {
         fprintf(stderr, "usage: syrk [order] [rank]\n");
         return 1;
     }
-    double(*A)[m] = malloc(sizeof(double[n][m]));
-    double(*C)[n] = malloc(sizeof(double[n][n]));
+    double(*A)[m] = malloc(n * sizeof *A);
+    double(*C)[n] = malloc(n * sizeof *C);
     if (!A || !C) {
         perror("syrk");
         exit(1);

@@ -1,11 +1,15 @@
-file(GLOB cli_sources CONFIGURE_DEPENDS *.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX "/main\\.c$")
 find_package(Threads REQUIRED)
 
-add_executable(omp2cuda ${cli_sources})
+add_library(driver STATIC ${sources})
+target_compile_definitions(driver PUBLIC _GNU_SOURCE OMP2CUDA_VERSION="${PROJECT_VERSION}")
+target_link_libraries(driver PUBLIC
+  rewriters translator config PkgConfig::CJSON PkgConfig::LIBELF Threads::Threads)
+
+add_executable(omp2cuda main.c)
 set_target_properties(omp2cuda PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
-target_compile_definitions(omp2cuda PRIVATE _GNU_SOURCE OMP2CUDA_VERSION="${PROJECT_VERSION}")
-target_link_libraries(omp2cuda PRIVATE
-  rewriters translator config PkgConfig::GLIB PkgConfig::CJSON PkgConfig::LIBELF Threads::Threads)
+target_link_libraries(omp2cuda PRIVATE driver)
 add_custom_command(TARGET omp2cuda POST_BUILD
   COMMAND ${CMAKE_COMMAND} -E create_symlink omp2cuda ${CMAKE_BINARY_DIR}/bin/omp2cuda-cc)
 

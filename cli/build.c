@@ -19,9 +19,8 @@ Options options_for_building(Options options) {
 }
 
 static void digest_text(GChecksum *sum, const Unit *unit, const char *text) {
-    g_autoptr(GString) portable = g_string_new(text);
-    g_string_replace(portable, unit->root, "", 0);
-    g_checksum_update(sum, (const guchar *)portable->str, (gssize)portable->len + 1);
+    g_autofree char *portable = unit_without_mirror(unit, text);
+    g_checksum_update(sum, (const guchar *)portable, (gssize)strlen(portable) + 1);
 }
 
 static char *generated_digest(const Unit *unit) {
@@ -108,7 +107,7 @@ static Job *compile_job(const Unit *unit, const Words *flags, const char *source
 }
 
 static Job *loops_job(const Unit *unit) {
-    g_autoptr(Words) flags = arguments_select(unit->snapshot->arguments, ARG_CODE | ARG_TOOL);
+    g_autoptr(Words) flags = arguments_select(unit->snapshot->arguments, ARG_CODE);
     g_ptr_array_extend_and_steal(flags, unit_prefix_maps(unit));
     g_ptr_array_extend_and_steal(
         flags, host_loop_flags(unit->snapshot->arguments, unit->translation.semantics));

@@ -35,8 +35,9 @@ static int better_object(void *data) {
     const char *object =
         snapshot->has_openmp ? translate_alone(compilation, snapshot) : compilation->output;
     if (!object) return EXIT_STRICT;
-    if (!arguments_last(snapshot->arguments, ARG_COVERAGE))
-        object_attach_snapshot(object, snapshot, compilation->output);
+    if (arguments_last(snapshot->arguments, ARG_COVERAGE)) return EXIT_SUCCESS;
+    g_autofree char *complete = object_with_snapshot(object, snapshot);
+    install_file(complete ? complete : object, compilation->output);
     return EXIT_SUCCESS;
 }
 

@@ -13,8 +13,10 @@ typedef struct {
     const Invocation *invocation;
     const char *output, *trace_path;
     LinkTrace *trace;
-    GPtrArray *parts;         // Part
-    GHashTable *replacements; // Argument to the path that stands for it in the second link
+    GPtrArray *parts;           // Part
+    GHashTable *mentions;       // a file's key to the arguments that name it
+    GHashTable *replacements;   // Argument to the path that stands for it in the second link
+    GHashTable *replaced_files; // their keys
     bool has_unknown_code;
 } Link;
 
@@ -32,21 +34,32 @@ static bool is_executable(const Link *link) {
 
 // ---- Finding the units
 
-static bool names_input(const Argument *argument, const LinkInput *input) {
-    if (argument->role == ARG_LINK_FILE) return is_same_file(argument->value, input->path);
-    if (argument->role != ARG_LIBRARY) return false;
-    g_autofree char *name = g_path_get_basename(input->path);
-    g_autofree char *wanted = argument->value[0] == ':'
-                                  ? g_strdup(argument->value + 1)
-                                  : g_strconcat("lib", argument->value, ".a", NULL);
-    return strcmp(name, wanted) == 0;
+// A file's identity, or for -l the archive's name.
+static char *key_of(const Argument *argument) {
+    if (argument->role == ARG_LINK_FILE) return file_identity(argument->value);
+    if (argument->value[0] == ':') return g_strdup(argument->value + 1);
+    return g_strconcat("lib", argument->value, ".a", NULL);
 }
 
-// Not so if a linker script or -Wl names it.
+static void index_arguments(Link *link) {
+    EACH(Argument *, argument, link->invocation->arguments) {
+        if (!(argument->role & (ARG_LINK_FILE | ARG_LIBRARY))) continue;
+        char *key = key_of(argument);
+        g_hash_table_insert(link->mentions, key,
+                            g_slist_prepend(g_hash_table_lookup(link->mentions, key), argument));
+    }
+}
+
+// None if only a linker script or -Wl names the input.
+static GSList *arguments_naming(const Link *link, const LinkInput *input) {
+    g_autofree char *identity = file_identity(input->path);
+    g_autofree char *name = g_path_get_basename(input->path);
+    GSList *by_path = g_hash_table_lookup(link->mentions, identity);
+    return by_path ? by_path : g_hash_table_lookup(link->mentions, name);
+}
+
 static bool is_replaceable(const Link *link, const LinkInput *input) {
-    EACH(const Argument *, argument, link->invocation->arguments)
-        if (names_input(argument, input)) return input->is_certain;
-    return false;
+    return input->is_certain && arguments_naming(link, input);
 }
 
 // An object must not make the link run programs that the link's own command does not name.
@@ -148,9 +161,9 @@ static void translate_units(const Link *link, GPtrArray *units, const Options *o
 }
 
 static void replace_file(Link *link, const LinkInput *input, const char *path) {
-    EACH(Argument *, argument, link->invocation->arguments)
-        if (names_input(argument, input))
-            g_hash_table_insert(link->replacements, argument, (char *)path);
+    g_hash_table_add(link->replaced_files, file_identity(input->path));
+    for (const GSList *each = arguments_naming(link, input); each; each = each->next)
+        g_hash_table_insert(link->replacements, each->data, (char *)path);
 }
 
 static void use_new_objects(Link *link, const GPtrArray *parts) {
@@ -212,11 +225,20 @@ static void add_inputs(Words *words, const Link *link) {
     }
 }
 
+// The units are right only together, so none of the old code may get in by another way.
+static void require_replaced(const Link *link, const LinkTrace *trace) {
+    EACH(const LinkInput *, input, trace->inputs) {
+        g_autofree char *identity = file_identity(input->path);
+        if (input->object->is_relocatable && g_hash_table_contains(link->replaced_files, identity))
+            fail("the link names '%s' in more than one way", input->path);
+    }
+}
+
 // The runtime comes first, so its symbols pull no member with a copy of it out of an archive.
 static void link_with_runtime(const Link *link) {
     const GPtrArray *arguments = link->invocation->arguments;
     g_autofree char *name = g_path_get_basename(link->output), *result = scratch_path(name);
-    g_autoptr(Words) words = words_copy(LIST("-w", "-o", result));
+    g_autoptr(Words) words = words_copy(LIST("-w", LINK_TRACE_FLAG, "-o", result));
     g_ptr_array_add(words, runtime_path("runtime.o"));
     if (is_executable(link)) {
         g_ptr_array_extend_and_steal(words, link_wrap_flags(link->trace, arguments));
@@ -225,9 +247,12 @@ static void link_with_runtime(const Link *link) {
     add_inputs(words, link);
     if (arguments_tell_linker(arguments, "--dependency-file*")) // the first link's is the true one
         words_printf(words, "-Wl,--dependency-file=%s.d", result);
-    Words *command = host_command();
-    g_ptr_array_add(command, write_response_file(words_list(words)));
-    run_tool(command);
+    Job *job = job_new(host_command());
+    g_ptr_array_add(job->words, write_response_file(words_list(words)));
+    job->out = scratch_path("trace");
+    job_run(job);
+    job_require_success(job);
+    require_replaced(link, link_trace_read(job->out, result));
     install_file(result, link->output);
 }
 
@@ -241,6 +266,7 @@ static int link_original_objects(void *data) {
 static int link_whole_program(void *data) {
     Link *link = data;
     link->trace = link_trace_read(link->trace_path, link->output);
+    index_arguments(link);
     find_objects(link);
     find_sources(link);
     if (has_openmp(link)) {
@@ -286,7 +312,9 @@ int cc_link(const Invocation *invocation) {
                  .output = output ? output->value : "a.out",
                  .trace_path = scratch_path("trace"),
                  .parts = g_ptr_array_new(),
-                 .replacements = g_hash_table_new(NULL, NULL)};
+                 .mentions = g_hash_table_new(g_str_hash, g_str_equal),
+                 .replacements = g_hash_table_new(NULL, NULL),
+                 .replaced_files = g_hash_table_new(g_str_hash, g_str_equal)};
     int status = link_ordinarily(&link);
     if (status != EXIT_SUCCESS) return status;
     Outcome outcome = isolate(link_whole_program, &link);

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <ftw.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -91,10 +92,10 @@ bool is_regular_file(const char *path) {
     return g_file_test(path, G_FILE_TEST_IS_REGULAR);
 }
 
-bool is_same_file(const char *one, const char *other) {
-    struct stat first, second;
-    return stat(one, &first) == 0 && stat(other, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
+char *file_identity(const char *path) {
+    struct stat status = {0};
+    stat(path, &status);
+    return g_strdup_printf("/%ju/%ju", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
 }
 
 const char *current_folder(void) {

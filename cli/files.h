@@ -21,7 +21,8 @@ void install_file(const char *from, const char *to);
 void remove_tree(const char *path);
 
 bool is_regular_file(const char *path);
-bool is_same_file(const char *one, const char *other);
+// A text that all names of one file share, and that is no relative path.
+char *file_identity(const char *path);
 // Without symbolic links, so that ".." means what it does to the kernel.
 const char *current_folder(void);
 // The name without its folder and suffix.

@@ -95,7 +95,7 @@ LinkTrace *link_trace_read(const char *trace_path, const char *output_path) {
 // ---- Symbols
 
 bool link_redirects_symbols(const GPtrArray *arguments) {
-    return arguments_have(arguments, "-e* -nostartfiles -nostdlib") ||
+    return arguments_have(arguments, "-e* -T* -nostartfiles -nostdlib") ||
            arguments_tell_linker(arguments, "--wrap* -wrap* --defsym* -defsym* muldefs -zmuldefs "
                                             "--allow-multiple-definition -e --entry* -init* "
                                             "-fini* --init* --fini* @*");

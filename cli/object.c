@@ -146,17 +146,17 @@ Snapshot *object_snapshot(const Object *object) {
     return strcmp(snapshot->object_digest, digest) == 0 ? snapshot : NULL;
 }
 
-void object_attach_snapshot(const char *input, Snapshot *snapshot, const char *output) {
-    const Object *object = object_read(input);
-    if (!object->is_relocatable) return; // Clang's bitcode has no sections
+char *object_with_snapshot(const char *path, Snapshot *snapshot) {
+    const Object *object = object_read(path);
+    if (!object->is_relocatable) return NULL;
     snapshot->object_digest = object_digest(object);
     g_autofree char *stored = scratch_path("snapshot"), *result = scratch_path("object.o");
     g_autoptr(GBytes) bytes = snapshot_encode(snapshot);
     write_bytes(stored, bytes);
-    Words *command = words_copy(LIST("objcopy"));
+    g_autoptr(Words) command = words_copy(LIST("objcopy"));
     words_printf(command, "--add-section=%s=%s", SNAPSHOT_SECTION, stored);
     words_printf(command, "--set-section-flags=%s=contents,readonly,exclude", SNAPSHOT_SECTION);
-    words_add(command, "--", input, result);
-    run_tool(command);
-    install_file(result, output);
+    words_add(command, "--", path, result);
+    int status = job_run(&(Job){.words = command, .is_ours = true});
+    return status == 0 ? g_steal_pointer(&result) : NULL;
 }

@@ -24,5 +24,6 @@ char *archive_write(const char *name, const GPtrArray *members);
 
 // NULL unless the object has a snapshot that still describes it and suits the host compiler.
 Snapshot *object_snapshot(const Object *object);
-// Writes "output" as the object "input" with the snapshot, all at once.
-void object_attach_snapshot(const char *input, Snapshot *snapshot, const char *output);
+// Returns the path of a copy that has the snapshot. NULL for what binutils cannot edit, such as
+// Clang's bitcode or another machine's code; a link then takes that as foreign.
+char *object_with_snapshot(const char *path, Snapshot *snapshot);

@@ -1,10 +1,10 @@
 #include "cli/output_folder.h"
 
 #include "cli/files.h"
+#include "cli/process.h"
 #include "cli/report.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -126,9 +126,7 @@ void output_folder_write(const char *folder, GHashTable *files, const Words *sou
     require_free_places(folder, paths, replaceable);
 
     // The files are staged on the folder's own file system, and no interruption may split the rest.
-    sigset_t all;
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, NULL);
+    block_signals();
     g_autofree char *absolute = g_canonicalize_filename(folder, current_folder());
     g_autofree char *home = exists ? g_strdup(folder) : g_path_get_dirname(absolute);
     g_autofree char *stage = g_build_filename(home, ".omp2cuda-XXXXXX", NULL);

@@ -69,6 +69,12 @@ void process_handle_interruptions(void) {
     atexit(stop_if_interrupted);
 }
 
+void block_signals(void) {
+    sigset_t all;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, NULL);
+}
+
 void process_show_commands(void) {
     shows_commands = true;
 }

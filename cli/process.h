@@ -18,6 +18,8 @@ typedef struct {
 } Job;
 
 void process_handle_interruptions(void);
+// Puts off all signals for this thread, and for the processes that it forks.
+void block_signals(void);
 // Prints each command from now on, for -v.
 void process_show_commands(void);
 

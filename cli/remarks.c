@@ -20,6 +20,14 @@ static const Style styles[] = {
 };
 static const Style error_style = {.label = "error", .colour = "\033[1;31m"};
 
+// The remark as the user sees it: with a file, and no word of the mirror.
+static Remark outside_mirror(const Unit *unit, Remark remark) {
+    const char *file = remark.location.file;
+    remark.location.file = file ? unit_real_path(unit, file) : snapshot_path(unit->snapshot);
+    remark.message = unit_without_mirror(unit, remark.message);
+    return remark;
+}
+
 // ---- Source lines
 
 static Words *split_lines(GBytes *bytes) {
@@ -69,17 +77,17 @@ static bool wants_colour(FILE *out) {
            g_strcmp0(g_getenv("TERM"), "dumb") != 0;
 }
 
-static void print_remark(FILE *out, const Unit *unit, GHashTable *files, const Remark *remark,
+static void print_remark(FILE *out, const Unit *unit, GHashTable *files, Remark remark,
                          const Style *style) {
-    IrLocation at = remark->location;
-    fprintf(out, "%s:", at.file ? at.file : snapshot_path(unit->snapshot));
+    IrLocation at = remark.location;
+    fprintf(out, "%s:", at.file);
     if (at.line > 0) fprintf(out, "%d:%d:", at.line, at.column);
     bool has_colour = wants_colour(out);
     fprintf(out, " %s%s:%s %s", has_colour ? style->colour : "", style->label,
-            has_colour ? "\033[0m" : "", remark->message);
-    if (remark->id) fprintf(out, " [%s]", remark->id);
+            has_colour ? "\033[0m" : "", remark.message);
+    if (remark.id) fprintf(out, " [%s]", remark.id);
     fputc('\n', out);
-    if (at.file) print_source_line(out, unit, files, at);
+    print_source_line(out, unit, files, at);
 }
 
 static bool is_error(const Remark *remark, const Options *options) {
@@ -103,7 +111,7 @@ static void print_unit(FILE *out, const Unit *unit, const Options *options, bool
             is_shown = prints_all || is_error(remark, options) ||
                        (remark->kind == REMARK_WARNING && shows_warnings);
         const Style *style = is_error(remark, options) ? &error_style : &styles[remark->kind];
-        if (is_shown) print_remark(out, unit, files, remark, style);
+        if (is_shown) print_remark(out, unit, files, outside_mirror(unit, *remark), style);
     }
 }
 
@@ -122,16 +130,15 @@ static void add_text(cJSON *object, const char *key, const char *text) {
     cJSON_AddItemToObject(object, key, valid ? cJSON_CreateString(valid) : cJSON_CreateNull());
 }
 
-static cJSON *json_of_remark(const Unit *unit, const Remark *remark) {
+static cJSON *json_of_remark(Remark remark) {
     cJSON *object = cJSON_CreateObject();
-    IrLocation at = remark->location;
-    add_text(object, "kind", styles[remark->kind].json_name);
-    add_text(object, "file", at.file ? at.file : snapshot_path(unit->snapshot));
-    cJSON_AddNumberToObject(object, "line", at.line);
-    cJSON_AddNumberToObject(object, "column", at.column);
-    add_text(object, "function", remark->function);
-    add_text(object, "id", remark->id);
-    add_text(object, "message", remark->message);
+    add_text(object, "kind", styles[remark.kind].json_name);
+    add_text(object, "file", remark.location.file);
+    cJSON_AddNumberToObject(object, "line", remark.location.line);
+    cJSON_AddNumberToObject(object, "column", remark.location.column);
+    add_text(object, "function", remark.function);
+    add_text(object, "id", remark.id);
+    add_text(object, "message", remark.message);
     return object;
 }
 
@@ -141,7 +148,7 @@ void remarks_print_json(const GPtrArray *units) {
     cJSON *list = cJSON_AddArrayToObject(document, "remarks");
     EACH(const Unit *, unit, units)
         EACH(const Remark *, remark, unit->translation.remarks)
-            cJSON_AddItemToArray(list, json_of_remark(unit, remark));
+            cJSON_AddItemToArray(list, json_of_remark(outside_mirror(unit, *remark)));
     char *text = cJSON_Print(document);
     puts(text);
     cJSON_free(text);

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -69,7 +70,9 @@ static G_NORETURN void run_on_deep_stack(Task *task) {
     for (size_t bytes = STACK_BYTES; bytes >= LEAST_STACK_BYTES; bytes /= 4) {
         pthread_attr_setstacksize(&attributes, bytes);
         error = pthread_create(&thread, &attributes, run_task, task);
-        if (!error) pthread_join(thread, NULL); // the task ends the process
+        if (error) continue;
+        block_signals();            // they go to the task, which may put them off
+        pthread_join(thread, NULL); // the task ends the process
     }
     fail("cannot start a thread: %s", strerror(error));
 }
@@ -84,6 +87,7 @@ Outcome isolate(int (*work)(void *data), void *data) {
         run_on_deep_stack(&(Task){work, data});
     }
     int status = process_wait(child);
+    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGPIPE) exit(128 + SIGPIPE); // as in "| head"
     if (WIFSIGNALED(status))
         return (Outcome){EXIT_INTERNAL_FAULT,
                          g_strdup_printf("internal fault (%s)", strsignal(WTERMSIG(status)))};

@@ -16,8 +16,9 @@
 static const char *take_value(const char *const **word) {
     const char *option = **word;
     if (option[2]) return option + 2;
-    if (!*++*word || !***word) fail("%s needs a folder", option);
-    return **word;
+    const char *value = *++*word;
+    if (!value || !*value) fail("%s needs a folder", option);
+    return value;
 }
 
 Request request_parse(Options *options, const char *const *words, const char *accepted) {
@@ -68,12 +69,22 @@ static Words *flags_of(const Source *source, const Words *host_flags, const Word
 }
 
 // Some of OpenMP's rules are checked only when code is generated.
-static Job *check_job(const Source *source, const char *object) {
+static Job *check_job(const Source *source, const char *object, bool is_quick) {
     Job *job = job_new(host_command());
     words_extend(job->words, words_list(source->flags));
-    words_add(job->words, "-w", "-g0", "-fno-lto", "-c", "-x", "c", source->path, "-o", object);
+    words_add(job->words, "-w", "-g0", "-fno-lto", "-c", "-x", "c", source->path, "-o", object,
+              is_quick ? "-O0" : NULL);
     job->directory = source->directory;
     return job;
+}
+
+// Code may need the optimiser to compile, so only a check with the user's flags can reject it.
+static int confirm_check(const Source *source, const char *object, const Job *quick) {
+    if (quick->status == EXIT_SUCCESS) return EXIT_SUCCESS;
+    Job *full = check_job(source, object, false);
+    job_run(full);
+    fputs(read_text(full->log), stderr);
+    return full->status;
 }
 
 // Fills the program's units, and a list of their ordinary objects.
@@ -82,7 +93,7 @@ static int load_units(Program *program, const Request *request, const GPtrArray 
     g_autoptr(GPtrArray) jobs = g_ptr_array_new();
     EACH(const Source *, source, sources) {
         g_ptr_array_add(objects, scratch_path("ordinary.o"));
-        g_ptr_array_add(jobs, check_job(source, objects->pdata[source_index]));
+        g_ptr_array_add(jobs, check_job(source, objects->pdata[source_index], true));
         g_ptr_array_add(jobs, preprocess_job(source->path, source->flags, source->directory));
     }
     jobs_run(jobs);
@@ -90,11 +101,9 @@ static int load_units(Program *program, const Request *request, const GPtrArray 
     Job **job = (Job **)jobs->pdata;
     EACH(const Source *, source, sources) {
         const Job *check = *job++, *preprocess = *job++;
-        if (check->status != EXIT_SUCCESS) {
-            fputs(read_text(check->log), stderr);
-            status = check->status;
-            continue;
-        }
+        int checked = confirm_check(source, objects->pdata[source_index], check);
+        status = MAX(status, checked);
+        if (checked != EXIT_SUCCESS) continue;
         Unit *unit =
             unit_new(snapshot_take(source->path, source->flags, preprocess, request->options));
         g_ptr_array_add(program->units, unit);

@@ -38,6 +38,12 @@ const char *unit_real_path(const Unit *unit, const char *path) {
     return path_inside(path, unit->root) ? path + strlen(unit->root) : path;
 }
 
+char *unit_without_mirror(const Unit *unit, const char *text) {
+    GString *outside = g_string_new(text);
+    g_string_replace(outside, unit->root, "", 0);
+    return g_string_free(outside, FALSE);
+}
+
 // Only absolute names change on the command line.
 static char *mirror_name(const Unit *unit, const char *name) {
     return g_strconcat(g_path_is_absolute(name) ? unit->root : "", name, NULL);
@@ -143,7 +149,9 @@ void units_translate(GPtrArray *units, const Options *options, GHashTable *forei
             foreign_symbols ? foreign_symbols : g_hash_table_new(g_str_hash, g_str_equal),
     };
     EACH(Unit *, unit, units) {
-        if (unit->mismatch) fail("%s: %s", snapshot_path(unit->snapshot), unit->mismatch);
+        if (unit->mismatch)
+            fail("%s: %s", snapshot_path(unit->snapshot),
+                 unit_without_mirror(unit, unit->mismatch));
         g_ptr_array_add(translation.units, &unit->translation);
     }
     translate_program(&translation);

@@ -34,5 +34,7 @@ void units_translate_each(const GPtrArray *units, const Options *options);
 // Where a file of the user's lies in the mirror, and the other way round.
 char *unit_mirror_path(const Unit *unit, const char *path);
 const char *unit_real_path(const Unit *unit, const char *path);
+// A text in which paths of the mirror are the user's again.
+char *unit_without_mirror(const Unit *unit, const char *text);
 // The flags that keep the mirror out of __FILE__ and debug information.
 Words *unit_prefix_maps(const Unit *unit);

@@ -75,7 +75,7 @@ static const Flag *find_flag(const char *word) {
 // Levenshtein's distance.
 static size_t edit_distance(const char *from, const char *to) {
     size_t length = strlen(to);
-    g_autofree size_t *row = g_new(size_t, length + 1);
+    size_t *row = g_newa(size_t, length + 1);
     for (size_t j = 0; j <= length; j++) row[j] = j;
     for (; *from; from++) {
         size_t diagonal = row[0]++;

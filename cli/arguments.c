@@ -46,7 +46,7 @@ static const OptionGroup plain_options[] = {
      ARG_LINK_FLAG},
     {"-Wp,-M* -Wa,-a* -M* -v -H -Q -w -pedantic* -save-temps* --save-temps* -gsplit-dwarf* "
      "-fdump-* -fopt-info* -fstack-usage -fcallgraph-info* -ftime-* -fanalyzer -fdiagnostics-* "
-     "-fcolor-diagnostics -fsave-optimization-record* -R*",
+     "-fcolor-diagnostics -fsave-optimization-record* -R* -P -C -CC -dD -dM",
      ARG_REPORT},
     {"-fplugin* -fpass-plugin=* --gcc-toolchain=* --gcc-install-dir=*", ARG_TOOL},
     // Clang needs some -Wno- options even with -w.

@@ -71,7 +71,9 @@ int run_cc(Options *options, const char *const *words) {
     Invocation invocation = {options, host_command(), arguments_parse(words_list(host_words))};
     words_extend(invocation.command, words_list(host_words));
     const GPtrArray *arguments = invocation.arguments;
-    if (host_is_nested() || !makes_object_or_program(arguments))
+    bool wants_openmp =
+        strcmp(arguments_find(arguments, "-fopenmp -fopenmp=* -fno-openmp"), "-fno-openmp") != 0;
+    if (host_is_nested() || !wants_openmp || !makes_object_or_program(arguments))
         process_replace(invocation.command);
     if (arguments_have(arguments, "-w")) report_silence_warnings();
     if (arguments_have(arguments, "-v")) process_show_commands();

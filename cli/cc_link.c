@@ -240,10 +240,10 @@ static void link_with_runtime(const Link *link) {
     g_autofree char *name = g_path_get_basename(link->output), *result = scratch_path(name);
     g_autoptr(Words) words = words_copy(LIST("-w", LINK_TRACE_FLAG, "-o", result));
     g_ptr_array_add(words, runtime_path("runtime.o"));
-    if (is_executable(link)) {
-        g_ptr_array_extend_and_steal(words, link_wrap_flags(link->trace, arguments));
-        g_ptr_array_add(words, runtime_path("libomp2cuda.a"));
-    }
+    g_autoptr(Words) wraps =
+        is_executable(link) ? link_wrap_flags(link->trace, arguments) : words_new();
+    words_extend(words, words_list(wraps));
+    if (wraps->len) g_ptr_array_add(words, runtime_path("libomp2cuda.a")); // for its wrappers
     add_inputs(words, link);
     if (arguments_tell_linker(arguments, "--dependency-file*")) // the first link's is the true one
         words_printf(words, "-Wl,--dependency-file=%s.d", result);

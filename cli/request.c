@@ -161,9 +161,11 @@ int program_translate(Program *program, const Request *request) {
     g_autoptr(GPtrArray) sources = find_sources(request);
     if (sources->len == 0) fail("no input files; see 'omp2cuda --help'");
     EACH(Source *, source, sources) source->flags = flags_of(source, host_flags, request->cflags);
+    g_autoptr(Words) common_flags = words_copy(words_list(host_flags));
+    words_extend(common_flags, words_list(request->cflags));
     *program = (Program){.units = g_ptr_array_new(),
                          .mains = g_ptr_array_new(),
-                         .link_flags = arguments_parse(words_list(request->cflags)),
+                         .link_flags = arguments_parse(words_list(common_flags)),
                          .wrap_flags = words_new()};
     const Argument *stray = arguments_last(program->link_flags, ARG_C_SOURCE | ARG_OTHER_SOURCE);
     if (stray) fail("'%s' stands among the compiler's flags; C files go before '--'", stray->word);

@@ -41,7 +41,8 @@ static bool is_plain_name(const char *name) {
 }
 
 // make has no sound way to spell most odd characters in a rule, so such a file is no prerequisite.
-static void emit_prerequisite(Makefile *makefile, const char *place) {
+static void emit_prerequisite(Makefile *makefile, const Unit *unit, const char *path) {
+    g_autofree char *place = layout_place(makefile->base, unit, path);
     g_autoptr(GString) name = g_string_new(place);
     g_string_replace(name, " ", "_", 0);
     if (!is_plain_name(name->str)) return;
@@ -106,10 +107,10 @@ static Words *link_flags(const Makefile *makefile) {
 
 static void emit_host_rule(Makefile *makefile, const Unit *unit) {
     emit(makefile, "\nobj/%s.o:", unit->translation.name);
-    EACH(const SourceFile *, file, unit->snapshot->files) {
-        g_autofree char *place = layout_place(makefile->base, unit, file->name);
-        emit_prerequisite(makefile, place);
-    }
+    EACH(const SourceFile *, file, unit->snapshot->files)
+        emit_prerequisite(makefile, unit, file->name);
+    EACH(const EditedFile *, file, unit->translation.edited_files)
+        if (file_index > 0) emit_prerequisite(makefile, unit, file->path);
     const char *spelled = snapshot_path(unit->snapshot);
     g_autofree char *place = layout_place(makefile->base, unit, spelled);
     g_autoptr(Words) flags = fixed_flags(makefile, unit, ARGS_COMPILE);

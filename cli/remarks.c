@@ -90,14 +90,15 @@ static void print_remark(FILE *out, const Unit *unit, GHashTable *files, Remark 
     print_source_line(out, unit, files, at);
 }
 
-static bool is_error(const Remark *remark, const Options *options) {
-    return options->strict && remark->kind == REMARK_LEFT_BEHIND;
+// A file with no OpenMP loses no loop if Clang rejects it.
+static bool is_error(const Unit *unit, const Remark *remark, const Options *options) {
+    return options->strict && remark->kind == REMARK_LEFT_BEHIND && unit->snapshot->has_openmp;
 }
 
 bool remarks_fail_strict(const GPtrArray *units, const Options *options) {
     EACH(const Unit *, unit, units)
         EACH(const Remark *, remark, unit->translation.remarks)
-            if (is_error(remark, options)) return true;
+            if (is_error(unit, remark, options)) return true;
     return false;
 }
 
@@ -108,9 +109,9 @@ static void print_unit(FILE *out, const Unit *unit, const Options *options, bool
     bool is_shown = prints_all; // a note goes with the remark before it
     EACH(const Remark *, remark, unit->translation.remarks) {
         if (remark->kind != REMARK_NOTE)
-            is_shown = prints_all || is_error(remark, options) ||
+            is_shown = prints_all || is_error(unit, remark, options) ||
                        (remark->kind == REMARK_WARNING && shows_warnings);
-        const Style *style = is_error(remark, options) ? &error_style : &styles[remark->kind];
+        const Style *style = is_error(unit, remark, options) ? &error_style : &styles[remark->kind];
         if (is_shown) print_remark(out, unit, files, outside_mirror(unit, *remark), style);
     }
 }

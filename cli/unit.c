@@ -100,16 +100,6 @@ static void lay_out_mirror(Unit *unit) {
     };
 }
 
-static Job *macros_job(const Unit *unit) {
-    Job *job = job_new(host_command());
-    g_autoptr(Words) flags = mirror_flags(unit, ARGS_COMPILE & ~ARG_FORCED_INCLUDE);
-    words_extend(job->words, words_list(flags));
-    words_add(job->words, "-w", "-dM", "-E", "-x", "c", "/dev/null");
-    job->directory = unit->folder;
-    job->out = scratch_path("macros.h");
-    return job;
-}
-
 static const char *find_mismatch(const Unit *unit, const Job *expansion, const Job *macros) {
     if (expansion->status != 0) return job_describe_failure(expansion);
     if (macros->status != 0) return job_describe_failure(macros);
@@ -121,18 +111,36 @@ static const char *find_mismatch(const Unit *unit, const Job *expansion, const J
     return NULL;
 }
 
+// Units with the same flags share one job, which "known" finds by those flags.
+static Job *shared_macros_job(const Unit *unit, GHashTable *known, GPtrArray *jobs) {
+    g_autoptr(Words) flags = mirror_flags(unit, ARGS_COMPILE & ~ARG_FORCED_INCLUDE);
+    g_autofree char *quoted = words_quote(words_list(flags));
+    g_autofree char *key = unit_without_mirror(unit, quoted);
+    Job *job = g_hash_table_lookup(known, key);
+    if (job) return job;
+    job = job_new(host_command());
+    words_extend(job->words, words_list(flags));
+    words_add(job->words, "-w", "-dM", "-E", "-x", "c", "/dev/null");
+    job->directory = unit->folder;
+    job->out = scratch_path("macros.h");
+    g_hash_table_insert(known, g_steal_pointer(&key), job);
+    g_ptr_array_add(jobs, job);
+    return job;
+}
+
 void units_unpack(GPtrArray *units) {
-    g_autoptr(GPtrArray) jobs = g_ptr_array_new();
+    g_autoptr(GPtrArray) jobs = g_ptr_array_new(), macro_jobs = g_ptr_array_new();
+    g_autoptr(GHashTable) known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     EACH(Unit *, unit, units) {
         lay_out_mirror(unit);
         g_ptr_array_add(jobs,
                         preprocess_job(unit->translation.input.path, unit->flags, unit->folder));
-        g_ptr_array_add(jobs, macros_job(unit));
     }
+    EACH(const Unit *, unit, units)
+        g_ptr_array_add(macro_jobs, shared_macros_job(unit, known, jobs));
     jobs_run(jobs);
-    Job **job = (Job **)jobs->pdata;
     EACH(Unit *, unit, units) {
-        const Job *expansion = *job++, *macros = *job++;
+        const Job *expansion = jobs->pdata[unit_index], *macros = macro_jobs->pdata[unit_index];
         const char *defined = unit->translation.input.host_macros = read_text(macros->out);
         unit->translation.semantics = host_semantics(unit->snapshot->arguments, defined);
         unit->mismatch = find_mismatch(unit, expansion, macros);

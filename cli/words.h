@@ -7,7 +7,8 @@
 typedef GPtrArray Words;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Words, g_ptr_array_unref)
 
-// Declares "item" for each element of a GPtrArray that holds no NULL. "break" does not leave it.
+// Declares "item" and "item_index" for each element of a GPtrArray that holds no NULL. "break" does
+// not leave the loop.
 #define EACH(Type, item, array)                                                                    \
     for (guint item##_index = 0; item##_index < (array)->len; item##_index++)                      \
         for (Type item = (array)->pdata[item##_index]; (item); (item) = NULL)

@@ -10,15 +10,26 @@
 /* How memory is about to be used. After a host write, the device's copy is dropped. */
 #define OMP2CUDA_READ 1
 #define OMP2CUDA_WRITE 2
+#define OMP2CUDA_UPDATE (OMP2CUDA_READ | OMP2CUDA_WRITE)
+
+/* Keeps GCC from warning that memory is passed before it is initialised. */
+#if __GNUC__ >= 11 && !defined __clang__
+#define OMP2CUDA_BY_ADDRESS __attribute__((__access__(__none__, 1)))
+#else
+#define OMP2CUDA_BY_ADDRESS
+#endif
 
 /* Nonzero while a device holds a copy of anything or has work in flight. */
 extern int omp2cuda_is_resident;
 /* Zero once it is known that this process will use no device. */
 extern int omp2cuda_may_use_device;
 
+OMP2CUDA_BY_ADDRESS
 void omp2cuda_fetch_range(const volatile void *begin, unsigned long bytes, int use);
+OMP2CUDA_BY_ADDRESS
 void omp2cuda_fetch_object(const volatile void *inside, int use);
 void omp2cuda_fetch_all(int use);
+OMP2CUDA_BY_ADDRESS
 void omp2cuda_drop_object(const volatile void *begin);
 void omp2cuda_finish_launches(void);
 
@@ -34,11 +45,13 @@ OMP2CUDA_INLINE int omp2cuda_has_device(void) {
 
 /* Guards. The host is about to use exactly these bytes; any part of the object that a pointer
  * points into, or just outside of; or anything at all. Addresses need not be valid. */
+OMP2CUDA_BY_ADDRESS
 OMP2CUDA_INLINE void omp2cuda_host_range(const volatile void *omp2cuda_begin,
                                          unsigned long omp2cuda_bytes, int omp2cuda_use) {
     if (omp2cuda_resident()) omp2cuda_fetch_range(omp2cuda_begin, omp2cuda_bytes, omp2cuda_use);
 }
 
+OMP2CUDA_BY_ADDRESS
 OMP2CUDA_INLINE void omp2cuda_host_object(const volatile void *omp2cuda_inside, int omp2cuda_use) {
     if (omp2cuda_resident()) omp2cuda_fetch_object(omp2cuda_inside, omp2cuda_use);
 }
@@ -48,6 +61,7 @@ OMP2CUDA_INLINE void omp2cuda_host_all(int omp2cuda_use) {
 }
 
 /* The block is certain to be freed next, so its contents need not come home. */
+OMP2CUDA_BY_ADDRESS
 OMP2CUDA_INLINE void omp2cuda_host_frees(const volatile void *omp2cuda_begin) {
     if (omp2cuda_resident()) omp2cuda_drop_object(omp2cuda_begin);
 }
@@ -62,6 +76,7 @@ OMP2CUDA_INLINE void omp2cuda_host_clock(void) {
 void omp2cuda_register_static(const volatile void *begin, unsigned long bytes, int use);
 
 /* Enters a stack object. Leaving forgets it, and drops its device copy without fetching it. */
+OMP2CUDA_BY_ADDRESS
 const volatile void *omp2cuda_enter_stack(const volatile void *begin, unsigned long bytes);
 void omp2cuda_leave_stack(const volatile void *const *entered);
 /* Before a longjmp: fetches everything and forgets this thread's stack objects. */
@@ -69,5 +84,46 @@ void omp2cuda_unwind_stack(void);
 
 /* Ends the timing of a loop that its launcher left to the original code. */
 void omp2cuda_loop_done(void);
+
+/* A guard for the bytes from base + begin up to base + end, if there are any. */
+OMP2CUDA_INLINE void omp2cuda_host_part(const volatile void *omp2cuda_base, long omp2cuda_begin,
+                                        long omp2cuda_end, int omp2cuda_use) {
+    unsigned long omp2cuda_address = (unsigned long)omp2cuda_base + (unsigned long)omp2cuda_begin;
+    if (omp2cuda_begin < omp2cuda_end)
+        omp2cuda_host_range((const volatile void *)omp2cuda_address,
+                            (unsigned long)omp2cuda_end - (unsigned long)omp2cuda_begin,
+                            omp2cuda_use);
+}
+
+/* For guards' arguments: the value at base + offset, or zero if the base is null. */
+#define OMP2CUDA_READER(name, type)                                                                \
+    OMP2CUDA_INLINE type name(const volatile void *omp2cuda_base, long omp2cuda_offset) {          \
+        type omp2cuda_read = 0;                                                                    \
+        if (omp2cuda_base)                                                                         \
+            __builtin_memcpy(&omp2cuda_read, (const char *)omp2cuda_base + omp2cuda_offset,        \
+                             sizeof omp2cuda_read);                                                \
+        return omp2cuda_read;                                                                      \
+    }
+OMP2CUDA_READER(omp2cuda_pointer_at, void *)
+OMP2CUDA_READER(omp2cuda_int_at, int)
+OMP2CUDA_READER(omp2cuda_long_at, long)
+
+OMP2CUDA_INLINE void omp2cuda_exit_scope(const int *omp2cuda_marker) {
+    (void)omp2cuda_marker;
+    omp2cuda_host_all(OMP2CUDA_UPDATE);
+}
+
+/* These are declarations, so that they can stand among the user's own in C89. */
+#define OMP2CUDA_GUARDS(id, guards)                                                                \
+    const int omp2cuda_guards_##id __attribute__((__unused__)) = (guards, 0)
+#define OMP2CUDA_FETCH_ON_EXIT(id)                                                                 \
+    const int omp2cuda_exit_##id __attribute__((__cleanup__(omp2cuda_exit_scope), __unused__)) = 0
+#define OMP2CUDA_STATIC_OBJECT(name, use)                                                          \
+    const int omp2cuda_static_##name __attribute__((__unused__)) =                                 \
+        omp2cuda_has_device() && (omp2cuda_register_static(&name, sizeof name, use), 1)
+#define OMP2CUDA_STACK_OBJECT(name)                                                                \
+    const volatile void *const omp2cuda_stack_##name                                               \
+        __attribute__((__cleanup__(omp2cuda_leave_stack), __unused__)) =                           \
+            omp2cuda_enter_stack(&name, sizeof name)
 
 #endif

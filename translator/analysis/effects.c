@@ -32,7 +32,7 @@ static Effects *end_walk(Walk *walk) {
 Effects *effects_of(const EffectContext *context, Code code) {
     Walk walk = begin_walk(context);
     walk.finished = code.finished;
-    if (code.directive) walk_clauses(&walk, code.directive);
+    if (code.is_boundary) note_boundary(&walk);
     IR_EACH(IrExpr, value, code.exprs) walk_value(&walk, value);
     walk_stmt(&walk, code.stmt);
     // An outermost assignment happens last, so it cannot change the addresses that lead up to it.

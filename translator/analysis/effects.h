@@ -46,7 +46,8 @@ typedef struct {
     // Filled by effects_analyse.
     GHashTable *exposed; // canonical variables that a pointer in a kernel might reach
     GHashTable *summaries;
-    bool has_jumps;        // setjmp or longjmp is used
+    bool abandons_frames;  // longjmp or the like is called
+    bool catches_jumps;    // setjmp is called, so unknown code may call longjmp
     bool is_concurrent;    // there may be threads or processes other than OpenMP's
     bool is_exit_observed; // memory may be looked at after exit is called
     bool has_data_handler; // a signal handler may use memory that a device can hold
@@ -62,10 +63,10 @@ bool effects_may_stay_on_device(const EffectContext *context, const IrVar *var);
 // A piece of code; any part may be NULL.
 typedef struct {
     const IrStmt *stmt;
-    const IrDirective *directive; // its clauses
     const IrExpr *expr;
     const GPtrArray *exprs;
     const IrExpr *finished; // a call within the code, whose arguments' accesses are left out
+    bool is_boundary;       // it is to be taken as one, whatever it holds
 } Code;
 
 Effects *effects_of(const EffectContext *context, Code code);

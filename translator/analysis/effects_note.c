@@ -21,7 +21,7 @@ void note_boundary(Walk *walk) {
 void note_unknown_code(Walk *walk) {
     note_boundary(walk);
     walk->effects->anywhere = USE_WRITE;
-    if (walk->context->has_jumps) walk->effects->flags |= EFFECT_JUMPS;
+    if (walk->context->catches_jumps) walk->effects->flags |= EFFECT_JUMPS;
 }
 
 void note_access(Walk *walk, const Formula *pointer, const Formula *bytes, Use use) {

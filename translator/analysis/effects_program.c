@@ -190,7 +190,8 @@ void effects_analyse(EffectContext *context, const IrProgram *program) {
     Survey survey = {.context = context};
     IR_EACH(IrUnit, unit, program->units) survey_unit(&survey, program, unit);
     int flags = survey.library_flags;
-    context->has_jumps = flags & (LIBC_JUMPS | LIBC_LANDS);
+    context->abandons_frames = flags & (LIBC_JUMPS | LIBC_LANDS);
+    context->catches_jumps = flags & LIBC_LANDS;
     context->is_concurrent = !program->is_closed || flags & LIBC_SPAWNS;
     context->is_exit_observed |= !program->is_closed || flags & LIBC_OPAQUE;
     summarise_program(context, program, flags & LIBC_HANDLES);

@@ -163,7 +163,7 @@ static void walk_listed(Walk *walk, const IrClause *clause, const IrExpr *item) 
         note_store(walk, address, STORE_INTEGER);
 }
 
-void walk_clauses(Walk *walk, const IrDirective *directive) {
+static void walk_clauses(Walk *walk, const IrDirective *directive) {
     static const char *const synchronising[] = {"critical", "atomic", NULL};
     if (!strcmp(directive->name, "flush") ||
         (walk->context->is_concurrent && is_one_of(directive->name, synchronising)))

@@ -68,7 +68,6 @@ const Formula *walk_address(Walk *walk, const IrExpr *lvalue);
 void walk_extents(Walk *walk, const IrType *type, IrSpan written);
 const Formula *walk_call(Walk *walk, const IrExpr *call);
 void walk_stmt(Walk *walk, const IrStmt *stmt);
-void walk_clauses(Walk *walk, const IrDirective *directive);
 
 // An assignment whose operands have been evaluated.
 typedef struct {

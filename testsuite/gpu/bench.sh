@@ -82,7 +82,7 @@ for name; do grep -qx ok "programs/$name/build.result" || cat "programs/$name/bu
 wait
 
 builds=ordinary
-for build in ${BUILDS:-cuda auto clang gcc cpu}; do
+for build in ${BUILDS:-cuda auto clang cpu gcc}; do
     case $build in clang | gcc)
         warm_up "$build" "$@" >>"$log" 2>&1 ||
             { echo "$build: skipped: its ports are absent or do not reach the GPU" && continue; }

@@ -39,7 +39,7 @@ build_programs() {
 
 describe_machine() {
     nvidia-smi --query-gpu=name,driver_version --format=csv,noheader
-    echo "$(nproc) cores of$(sed -n 's/^model name.*://p' /proc/cpuinfo | head -n 1)"
+    echo "$(env -u OMP_NUM_THREADS nproc) cores of$(sed -n 's/^model name.*://p' /proc/cpuinfo | head -n 1)"
     gcc --version | head -n 1
     "$NVCC" --version | grep release
 }

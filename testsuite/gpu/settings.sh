@@ -3,7 +3,7 @@
 
 # The value of "// KEY: value" for a program. Usage: setting FOLDER KEY
 setting() {
-    sed -n "s|^// $2: *||p" "$1/settings"
+    sed -n "s/ *$//; s|^// $2: *||p" "$1/settings"
 }
 
 # How many loops took a path. Usage: runs_on STATS.json PATH

@@ -90,6 +90,13 @@ static void add_inside(const Search *search, Range range) {
         add_piece(search, make_piece(range, search->flags, is_small, false), range);
 }
 
+// Covers any small object that holds the base. Where nothing can be read, there is none.
+static void add_gap(const Search *search, uintptr_t base, uintptr_t end) {
+    Range gap = {base - smaller(base, OMP2CUDA_SMALL_OBJECT), end};
+    for (const Object *below; (below = omp2cuda_first_object(gap));) gap.begin = below->range.end;
+    if (!add_doubtful(search, gap)) add_doubtful(search, (Range){base, end});
+}
+
 // A pointer outside every object may also point into one that is not in the table. If a known one
 // begins just above, the unknown one ends there. Just past a heap block there is no room for one.
 static bool add_unbounded(const Search *search, uintptr_t base) {
@@ -98,9 +105,9 @@ static bool add_unbounded(const Search *search, uintptr_t base) {
         const Object *below = object_at(base - 1);
         const Object *above = omp2cuda_first_object((Range){base, reach.end});
         if (above)
-            add_doubtful(search, (Range){base, above->range.begin});
+            add_gap(search, base, above->range.begin);
         else if (!below || below->kind != OBJECT_HEAP)
-            return omp2cuda_fail("it indexes memory of unknown extent");
+            return false;
     }
     EACH_OBJECT(object, reach) add_object(search, object, EVERYWHERE);
     return true;
@@ -118,8 +125,7 @@ static bool add_bounded(const Search *search, uintptr_t base, Range bound) {
     }
     for (Range part = omp2cuda_first_unknown(bound); !is_empty(part);
          part = omp2cuda_first_unknown(after(part, bound)))
-        if (!add_doubtful(search, part))
-            return omp2cuda_fail("it indexes memory of unknown extent");
+        if (!add_doubtful(search, part)) return false;
     EACH_OBJECT(object, bound) add_object(search, object, bound);
     return true;
 }

@@ -76,7 +76,8 @@ static bool offer_to_device(const omp2cuda_launch *launch, bool has_witness) {
     static Footprint footprint;
     const omp2cuda_module *module = launch->site->module;
     if (device_is_named()) omp2cuda_open_device(module);
-    if (omp2cuda_device.is_unusable || !module) return false;
+    if (omp2cuda_device.is_unusable || !module || !(module->cuda_image || module->opencl_source))
+        return false;
     note_launching_thread();
     if (!omp2cuda_find_footprint(launch, &footprint)) return false;
     const omp2cuda_variant *variant = choose_variant(launch, &footprint, has_witness);

@@ -19,7 +19,7 @@ Result load_module(void **module, const void *image) {
     int file = memfd_create("cuda-double", MFD_CLOEXEC);
     if (file < 0 || write(file, image, bytes) != (ssize_t)bytes) return OUT_OF_MEMORY;
     char path[PATH_MAX];
-    snprintf(path, sizeof path, "/proc/self/fd/%d", file);
+    snprintf(path, sizeof path, "/proc/%d/fd/%d", getpid(), file); // "self" would hang gdb
     *module = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     return *module ? SUCCESS : INVALID_IMAGE;
 }

@@ -9,6 +9,13 @@
 enum { STACK_BYTES = (1 << 20) + 320 }; // twice what CUDA allows, staggered across cache sets
 static const uint64_t poison = 0x7f7f7f7f7f7f7f7f;
 
+// Callers must assume that these change any register and any memory.
+#if __has_attribute(noipa)
+#define OPAQUE __attribute__((noipa))
+#else
+#define OPAQUE __attribute__((noinline))
+#endif
+
 // For __builtin_setjmp, which unlike swapcontext makes no system call.
 typedef struct {
     void *words[5];
@@ -39,11 +46,11 @@ static Fiber *running_fiber;
 static Thread *running_thread;
 static Result result;
 
-static __attribute__((noinline, noreturn)) void jump(Place *to) {
+static OPAQUE _Noreturn void jump(Place *to) {
     __builtin_longjmp(to->words, 1);
 }
 
-static __attribute__((noinline)) void switch_places(Place *from, Place *to) {
+static OPAQUE void switch_places(Place *from, Place *to) {
     if (!__builtin_setjmp(from->words)) jump(to);
 }
 
@@ -62,7 +69,7 @@ static void run_fiber(void) {
     }
 }
 
-static __attribute__((noinline)) void start_fiber(Fiber *fiber) {
+static OPAQUE void start_fiber(Fiber *fiber) {
     static ucontext_t context;
     fiber->is_started = true;
     getcontext(&context);
@@ -72,7 +79,7 @@ static __attribute__((noinline)) void start_fiber(Fiber *fiber) {
     setcontext(&context);
 }
 
-static __attribute__((noinline)) void resume(Fiber *fiber) {
+static OPAQUE void resume(Fiber *fiber) {
     running_fiber = fiber;
     if (__builtin_setjmp(scheduler.words)) return;
     if (fiber->is_started) jump(&fiber->place);

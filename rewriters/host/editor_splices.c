@@ -1,0 +1,148 @@
+// Turns insertions at tokens into changes to a file's bytes that keep every line's number.
+#include <string.h>
+
+#include "rewriters/host/editor_text.h"
+#include "translator/ir/build.h"
+
+static const char byte_order_mark[] = "\xEF\xBB\xBF";
+
+const char *newline_of(const IrFile *file) {
+    const char *end = memchr(file->text, '\n', file->size);
+    return end && end > file->text && end[-1] == '\r' ? "\r\n" : "\n";
+}
+
+static int line_start(const IrFile *file, int at) {
+    while (at > 0 && file->text[at - 1] != '\n') at--;
+    return at;
+}
+
+static const char *indentation(const IrFile *file, int at) {
+    const char *line = file->text + line_start(file, at);
+    return ir_format("%.*s", (int)strspn(line, " \t"), line);
+}
+
+// Whether the line that starts at a byte holds a directive whose name starts with the word.
+static bool is_directive(const IrFile *file, int at, const char *word) {
+    const char *text = file->text + at + strspn(file->text + at, " \t");
+    return *text == '#' && !strncmp(text + 1 + strspn(text + 1, " \t"), word, strlen(word));
+}
+
+static void add_splice(GArray *splices, int begin, int end, const char *text) {
+    Splice splice = {begin, end, text};
+    g_array_append_val(splices, splice);
+}
+
+// ---- Pragma lines
+
+// Whether "#if..." and "#endif" stand right around a pragma, as "#ifdef _OPENMP" often does.
+static bool is_fenced(const IrToken *begin, const IrToken *end) {
+    const IrFile *file = begin->file;
+    int start = line_start(file, begin->begin);
+    const char *next_line = strchr(file->text + end->begin, '\n');
+    return start > 0 && is_directive(file, line_start(file, start - 1), "if") && next_line &&
+           is_directive(file, (int)(next_line + 1 - file->text), "endif");
+}
+
+static void splice_before_pragma(GArray *splices, const IrSource *source, int index,
+                                 const Insertion *insertions) {
+    const IrToken *pragma = token_at(source, index);
+    const IrFile *file = pragma->file;
+    int end = index;
+    while (token_at(source, end)->kind != TOKEN_PRAGMA_END) end++;
+    int at = pragma->begin;
+    int line = pragma->location.line;
+    // Text whose other half follows the fence goes ahead of it, so a build without OpenMP has both.
+    if (!insertions[end].after && is_fenced(pragma, token_at(source, end)) && line > 1) {
+        at = line_start(file, line_start(file, at) - 1);
+        line--;
+    }
+    const IrToken *code = token_at(source, MIN(end + 1, (int)source->tokens->len - 1));
+    const char *indent = indentation(code->file, code->begin);
+    const char *newline = newline_of(file);
+    int start = line_start(file, at);
+    if (start + (int)strlen(indentation(file, at)) >= at) at = start;
+    add_splice(splices, at, at,
+               ir_format("%s%s%s#line %d%s", indent, insertions[index].before->str, newline, line,
+                         newline));
+}
+
+static void splice_pragma_end(GArray *splices, const IrSource *source, int index,
+                              const Insertion *insertion) {
+    const IrToken *end = token_at(source, index);
+    const IrToken *word = token_at(source, index - 1);
+    const char *newline = newline_of(end->file);
+    // Clauses follow the last word, since a comment may take up the rest of the line.
+    if (insertion->before)
+        add_splice(
+            splices, word->end, word->end,
+            ir_format("%s%s", *insertion->before->str == ' ' ? "" : " ", insertion->before->str));
+    if (insertion->after)
+        add_splice(splices, end->begin, end->begin,
+                   ir_format("%s%s%s%s#line %d", newline, indentation(end->file, word->begin),
+                             insertion->after->str, newline, end->location.line + 1));
+}
+
+// ---- Macro uses
+
+static bool is_edited_inside(Piece piece, const Insertion *insertions) {
+    for (int index = piece.first; index < piece.last; index++)
+        if (insertions[index].after || insertions[index + 1].before) return true;
+    return false;
+}
+
+static void splice_expansion(GArray *splices, const IrSource *source, Piece piece,
+                             const Insertion *insertions) {
+    const IrToken *use = token_at(source, piece.first);
+    const char *text = use->file->text;
+    GString *out = g_string_new(NULL);
+    append_tokens(out, source, piece, insertions);
+    for (int at = use->begin; at < use->end; at++) {
+        if (text[at] != '\n') continue;
+        // The use may stand in a pragma, which a bare line break would end.
+        if (text[at - 1 - (text[at - 1] == '\r')] == '\\') g_string_append(out, " \\");
+        g_string_append(out, newline_of(use->file));
+    }
+    add_splice(splices, use->begin, use->end, g_string_free(out, false));
+}
+
+void splice_piece(GArray *splices, const IrSource *source, Piece piece,
+                  const Insertion *insertions) {
+    const IrToken *token = token_at(source, piece.first);
+    const GString *before = insertions[piece.first].before;
+    const GString *after = insertions[piece.last].after;
+    if (is_edited_inside(piece, insertions)) {
+        splice_expansion(splices, source, piece, insertions);
+    } else if (token->kind == TOKEN_PRAGMA_BEGIN && !token->from_macro) {
+        if (before) splice_before_pragma(splices, source, piece.first, insertions);
+    } else if (token->kind == TOKEN_PRAGMA_END && !token->from_macro) {
+        splice_pragma_end(splices, source, piece.first, &insertions[piece.first]);
+    } else {
+        if (before) add_splice(splices, token->begin, token->begin, before->str);
+        if (after) add_splice(splices, token->end, token->end, after->str);
+    }
+}
+
+// ---- Whole files
+
+static int compare_splices(const void *a, const void *b) {
+    return ((const Splice *)a)->begin - ((const Splice *)b)->begin;
+}
+
+static void append_original(GString *out, const IrFile *file, int begin, int end) {
+    if (begin >= end) return;
+    append_spaced(out, (char[]){file->text[begin], '\0'});
+    g_string_append_len(out, file->text + begin + 1, end - begin - 1);
+}
+
+void append_spliced(GString *out, const IrFile *file, GArray *splices) {
+    int at = g_str_has_prefix(file->text, byte_order_mark) ? (int)strlen(byte_order_mark) : 0;
+    // The sort is stable, so splices at one byte stay in the order of their tokens.
+    g_array_sort(splices, compare_splices);
+    for (guint index = 0; index < splices->len; index++) {
+        const Splice *splice = &g_array_index(splices, Splice, index);
+        append_original(out, file, at, splice->begin);
+        append_spaced(out, splice->text);
+        at = MAX(at, splice->end);
+    }
+    append_original(out, file, at, file->size);
+}

@@ -22,7 +22,7 @@ typedef struct {
     // "omp2cuda.h", and restores __FILE__ and __LINE__.
     GPtrArray *edited_files;
     // Launchers and tuned CPU loops, or NULL: GNU C17 with OpenMP that includes
-    // "omp2cuda_launch.h". Where opencl is set, it includes "NAME.opencl.inc"; where cuda is set
+    // "omp2cuda_loops.h". Where opencl is set, it includes "NAME.opencl.inc"; where cuda is set
     // and OMP2CUDA_HAVE_CUDA is defined, "NAME.cuda.inc". These hold the bytes of the OpenCL text,
     // and of nvcc's fatbin, as numbers that are each followed by a comma.
     const char *loops;

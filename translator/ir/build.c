@@ -218,6 +218,16 @@ IrExpr *ir_assign(IrExpr *lvalue, IrExpr *value) {
     return ir_expr(EXPR_ASSIGN, lvalue->type, lvalue, value);
 }
 
+IrExpr *ir_call(IrFunction *function, GPtrArray *arguments) {
+    IrExpr *call = ir_expr(EXPR_CALL, function->result, NULL, NULL);
+    call->function = function;
+    call->items = arguments;
+    if (!arguments)
+        IR_EACH(IrVar, parameter, function->parameters)
+            ir_append(&call->items, ir_value(parameter));
+    return call;
+}
+
 IrExpr *ir_intrinsic(const char *name, IrType *result, ...) {
     IrExpr *call = ir_expr(EXPR_CALL, result, NULL, NULL);
     call->function = IR_NEW(IrFunction);
@@ -248,6 +258,18 @@ IrStmt *ir_declare(IrVar *var, IrExpr *init) {
     var->init = init;
     ir_append(&stmt->vars, var);
     return stmt;
+}
+
+IrStmt *ir_return(IrExpr *value) {
+    IrStmt *stmt = ir_stmt(STMT_RETURN);
+    stmt->value = value;
+    return stmt;
+}
+
+IrDirective *ir_directive(const char *name) {
+    IrDirective *directive = IR_NEW(IrDirective);
+    directive->name = name;
+    return directive;
 }
 
 IrStmt *ir_block(void) {

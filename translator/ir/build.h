@@ -63,18 +63,23 @@ IrExpr *ir_cast(IrType *type, IrExpr *value);
 IrExpr *ir_binary(IrOp op, IrExpr *a, IrExpr *b);
 IrExpr *ir_select(IrExpr *condition, IrExpr *then, IrExpr *otherwise);
 IrExpr *ir_assign(IrExpr *lvalue, IrExpr *value);
+// The arguments are the values of the function's own parameters, unless they are given.
+IrExpr *ir_call(IrFunction *function, GPtrArray *arguments);
 // A call to a function that the generated file's prelude supplies. NULL ends the arguments.
 IrExpr *ir_intrinsic(const char *name, IrType *result, ...) G_GNUC_NULL_TERMINATED;
 
 IrStmt *ir_stmt(IrStmtKind kind);
 IrStmt *ir_evaluate(IrExpr *value);
 IrStmt *ir_declare(IrVar *var, IrExpr *init);
+IrStmt *ir_return(IrExpr *value);
 IrStmt *ir_block(void);
 // Appends to a block; NULL is ignored.
 void ir_add(IrStmt *block, IrStmt *item);
 IrStmt *ir_if(IrExpr *condition, IrStmt *then);
 // for (counter = first; counter < end; counter += step) body, declaring the counter.
 IrStmt *ir_for(IrVar *counter, IrExpr *first, IrExpr *end, IrExpr *step, IrStmt *body);
+// A pragma for a generated statement, which only C prints. The name is all that follows "pragma".
+IrDirective *ir_directive(const char *name);
 
 // ---- Queries
 

@@ -1,0 +1,87 @@
+#include "rewriters/host/launches.h"
+
+#include "rewriters/host/editor.h"
+#include "rewriters/print/files.h"
+#include "translator/analysis/flow.h"
+
+void repair_sharing(const Site *site, GHashTable *editors) {
+    Editor *editor = g_hash_table_lookup(editors, site->unit);
+    const IrDirective *directive = site->stmt->directive;
+    IrSpan pragma_end = {site_location(site), directive->end_token, directive->end_token};
+    IR_EACH(PrivateVariable, private, site->repairs) {
+        const char *name = private->var->name;
+        const IrStmt *innermost = site->nest->pdata[site->nest->len - 1];
+        // A variable that the pragma lists as shared can be in no other clause, so it is hidden.
+        if (clause_listing(directive, "shared", private->var))
+            editor_wrap(editor, innermost->body->span,
+                        ir_format("{ __typeof__(%s) %s;", name, name), "}");
+        else
+            editor_wrap(editor, pragma_end,
+                        ir_format(private->is_reduction ? " lastprivate(conditional: %s)"
+                                  : private->copies_out ? " lastprivate(%s)"
+                                                        : " private(%s)",
+                                  name),
+                        NULL);
+    }
+}
+
+// Appends to *tests the pointers that must not be null for the path to be read.
+static const char *path_text(const IrExpr *path, const char **tests) {
+    if (path->kind == EXPR_VAR) return path->var->name;
+    const IrExpr *base =
+        path->kind == EXPR_MEMBER && path->a->kind == EXPR_DEREF ? path->a->a : path->a;
+    const char *text = path_text(base, tests);
+    if (base->kind == EXPR_LOAD && tests)
+        *tests = ir_format("%s%s%s", *tests, **tests ? " && " : "", text);
+    switch (path->kind) {
+    case EXPR_MEMBER:
+        return ir_format("%s%s%s", text, base == path->a ? "." : "->", path->field->name);
+    case EXPR_INDEX: return ir_format("%s[%d]", text, (int)path->b->integer);
+    case EXPR_DEREF: return ir_format("(*%s)", text);
+    case EXPR_ADDRESS: return ir_format("(&%s)", text);
+    default: return text;
+    }
+}
+
+static const char *argument_text(const Site *site, const Capture *capture, GHashTable *editors) {
+    Editor *editor = g_hash_table_lookup(editors, site->unit);
+    const IrExpr *source = capture->source;
+    const char *tests = "", *text;
+    switch (capture->kind) {
+    case CAPTURE_EXPRESSION: return ir_format("(%s)", editor_text(editor, source->span));
+    case CAPTURE_ADDRESS:
+        if (!ir_contains(site->survey.variables, source->var))
+            return editor_global_address(editor, g_hash_table_lookup(editors, source->var->unit),
+                                         source->var);
+        return ir_format(source->type->kind == TYPE_ARRAY ? "%s" : "&%s", source->var->name);
+    case CAPTURE_LENGTH:
+        text = path_text(source, NULL);
+        return ir_format("(sizeof *%s ? sizeof %s / sizeof *%s : 0)", text, text, text);
+    default:
+        text = path_text(source, &tests);
+        return *tests ? ir_format("(%s ? %s : 0)", tests, text) : text;
+    }
+}
+
+LaunchPoint *insert_launch(const Site *site, GHashTable *editors) {
+    Editor *editor = g_hash_table_lookup(editors, site->unit);
+    LaunchPoint *point = IR_NEW(LaunchPoint);
+    *point = (LaunchPoint){site->function, site->stmt, g_ptr_array_new(), g_ptr_array_new()};
+    const char *arguments = "";
+    IR_EACH(Capture, capture, site->kernel.captures) {
+        if (capture->kind == CAPTURE_DERIVED) continue;
+        arguments = ir_format("%s%s%s", arguments, *arguments ? ", " : "",
+                              argument_text(site, capture, editors));
+        if (capture->kind == CAPTURE_ADDRESS)
+            ir_append(&point->objects, capture->source->var->canonical);
+        else if (capture->kind == CAPTURE_EXPRESSION)
+            ir_append(&point->host_values, capture->source);
+        else if (capture->kind == CAPTURE_PATH && capture->source->kind != EXPR_VAR)
+            ir_append(&point->host_values, ir_load((IrExpr *)capture->source));
+    }
+    editor_add_prologue(editor, ir_format("%s;\n", launcher_prototype(site)));
+    editor_wrap(editor, site->stmt->span,
+                ir_format("{ if (!%s(%s)) {", launcher_name(site), arguments),
+                "omp2cuda_loop_done(); } }");
+    return point;
+}

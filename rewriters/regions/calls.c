@@ -1,0 +1,164 @@
+// Lowers calls. Each call gets its own copy of its callee, so that analyses can follow it in.
+#include <string.h>
+
+#include "rewriters/regions/lowering.h"
+#include "rewriters/regions/math.h"
+
+enum { MAX_CALLEE_COPIES = 2000 };
+
+static IrType *float_type(bool is_float) {
+    static IrType types[] = {{TYPE_FLOAT, sizeof(double), sizeof(double), .spelling = "double"},
+                             {TYPE_FLOAT, sizeof(float), sizeof(float), .spelling = "float"}};
+    return &types[is_float];
+}
+
+static IrExpr *refuse_call(Lowering *lowering, const IrExpr *call, const char *id,
+                           const char *reason) {
+    site_refuse(lowering->site, &call->span, id, "it calls '%s', %s", call->function->name, reason);
+    return refused_expr();
+}
+
+// Host compilers do this too; it is exact, and a device's pow is slow.
+static IrExpr *square(Lowering *lowering, IrExpr *value) {
+    if (ir_loaded_var(value)) return ir_binary(OP_MUL, value, ir_copy_expr(value, NULL));
+    IrVar *base = new_temporary(lowering, "base", value->type)->var;
+    return ir_binary(OP_COMMA, ir_assign(ir_ref(base), value),
+                     ir_binary(OP_MUL, ir_value(base), ir_value(base)));
+}
+
+static IrExpr *lower_libm(Lowering *lowering, const IrExpr *call, const MathFunction *function,
+                          bool is_float) {
+    if (ir_count(call->items) != strlen(function->parameters))
+        return refuse_call(lowering, call, "call-mismatch", "with the wrong arguments");
+    const char *name = function->same_as ? ir_format("%s%s", function->same_as, is_float ? "f" : "")
+                                         : call->function->name;
+    IrType *real = float_type(is_float);
+    IrExpr *lowered = ir_intrinsic(name, function->same_as ? real : call->type, NULL);
+    IR_EACH(IrExpr, argument, call->items) {
+        char kind = function->parameters[argument_at];
+        IrExpr *value = lower_expr(lowering, argument);
+        ir_append(&lowered->items, kind == 'p'   ? value
+                                   : kind == 'i' ? ir_cast(ir_int_type(sizeof(int), true), value)
+                                                 : ir_cast(real, value));
+    }
+    const IrExpr *last = ir_strip_casts(lowered->items->pdata[lowered->items->len - 1]);
+    if (!strcmp(function->name, "pow") &&
+        (last->kind == EXPR_INT ? last->integer == 2 : last->kind == EXPR_FLOAT && last->real == 2))
+        return square(lowering, lowered->items->pdata[0]);
+    return ir_cast(call->type, lowered);
+}
+
+static IrExpr *lower_library_call(Lowering *lowering, const IrExpr *call) {
+    const char *name = call->function->name;
+    bool is_float;
+    const MathFunction *libm = math_function(name, &is_float);
+    if (libm) return lower_libm(lowering, call, libm, is_float);
+    if (ir_count(call->items) != 1)
+        return refuse_call(lowering, call, "call-mismatch", "with the wrong arguments");
+    IrType *type;
+    name = prelude_function(name, &type);
+    IrExpr *argument = lower_expr(lowering, call->items->pdata[0]);
+    return ir_intrinsic(name, call->type, type ? ir_cast(type, argument) : argument, NULL);
+}
+
+static bool is_convertible(const IrType *from, const IrType *to) {
+    return ir_is_arithmetic(from) ? ir_is_arithmetic(to)
+                                  : from->kind == to->kind && from->size == to->size;
+}
+
+// A call without a prototype may disagree with the definition.
+static bool matches(const IrExpr *call, const IrFunction *callee) {
+    if (callee->is_variadic || ir_count(call->items) != ir_count(callee->parameters)) return false;
+    IR_EACH(IrVar, parameter, callee->parameters)
+        if (!is_convertible(((IrExpr *)call->items->pdata[parameter_at])->type, parameter->type))
+            return false;
+    return callee->result->kind == TYPE_VOID ||
+           (call->type->kind == callee->result->kind && call->type->size == callee->result->size);
+}
+
+static IrExpr *lower_user_call(Lowering *lowering, const IrExpr *call, const IrFunction *callee) {
+    Lowering inner = new_lowering(lowering->site, lowering, callee->body);
+    inner.function = callee;
+    IrFunction *copy = IR_NEW(IrFunction);
+    *copy = (IrFunction){.name = callee->name,
+                         .result = lower_type(lowering, callee->result, &call->span),
+                         .location = callee->location};
+    IrExpr *lowered = ir_expr(EXPR_CALL, copy->result, NULL, NULL);
+    lowered->function = copy;
+    IrStmt *lengths = ir_block();
+    IR_EACH(IrVar, parameter, callee->parameters) {
+        const IrExpr *argument = call->items->pdata[parameter_at];
+        IrVar *own = lower_variable(&inner, parameter);
+        IrExpr *value = lower_expr(lowering, argument);
+        bool is_alike = own->type->kind == TYPE_RECORD ||
+                        (own->type->kind == TYPE_POINTER && value->type->base == own->type->base);
+        ir_append(&lowered->items, is_alike ? value : ir_cast(own->type, value));
+        ir_append(&copy->parameters, own);
+        g_hash_table_insert(inner.variables, parameter, ir_ref(own));
+        bind_path(&inner, parameter, argument);
+    }
+    IR_EACH(IrVar, parameter, callee->parameters) declare_lengths(&inner, parameter->type, lengths);
+    IR_EACH(IrStmt, length, lengths->items) ir_add(inner.temporaries, length);
+    copy->body = lower_body(&inner, callee->body);
+    ir_append(&lowering->site->kernel.callees, copy);
+    return lowered;
+}
+
+IrExpr *lower_call(Lowering *lowering, const IrExpr *call) {
+    if (!call->function) {
+        site_refuse(lowering->site, &call->span, "indirect-call", "it calls through a pointer");
+        return refused_expr();
+    }
+    const IrFunction *callee = call->function->definition;
+    if (!callee && is_math_function(call->function)) return lower_library_call(lowering, call);
+    if (!callee && g_str_has_prefix(call->function->name, "omp_"))
+        return refuse_call(lowering, call, "thread-identity",
+                           "which depends on the team of threads");
+    if (!callee)
+        return refuse_call(lowering, call, "unknown-callee",
+                           call->function->is_library ? "which devices do not have"
+                           : call->function->body     ? "which may be replaced at link time"
+                                                      : "whose definition is not in sight");
+    for (const Lowering *outer = lowering; outer; outer = outer->caller)
+        if (outer->function == callee)
+            return refuse_call(lowering, call, "recursion", "which is recursive");
+    if (!matches(call, callee))
+        return refuse_call(lowering, call, "call-mismatch",
+                           "whose parameters do not match the call");
+    if (callee->unit->semantics.wraps_signed && !lowering->site->unit->semantics.wraps_signed)
+        return refuse_call(lowering, call, "call-mismatch", "which is compiled with -fwrapv");
+    if (ir_count(lowering->site->kernel.callees) > MAX_CALLEE_COPIES)
+        return refuse_call(lowering, call, "too-large", "past the limit on calls in one kernel");
+    return lower_user_call(lowering, call, callee);
+}
+
+// ---- Captures that callees use
+
+typedef struct {
+    GPtrArray *outside; // IrVar: what a callee may use without declaring it
+    GPtrArray *used;
+} Needs;
+
+static bool complete_call(IrExpr *expr, void *context) {
+    Needs *needs = context;
+    if (expr->kind == EXPR_VAR && ir_contains(needs->outside, expr->var))
+        ir_append_once(&needs->used, expr->var);
+    if (expr->kind == EXPR_CALL)
+        IR_EACH(IrVar, parameter, expr->function->parameters)
+            if (parameter_at >= ir_count(expr->items)) ir_append(&expr->items, ir_value(parameter));
+    return true;
+}
+
+void pass_captures(Site *site) {
+    Kernel *kernel = &site->kernel;
+    Needs needs = {0};
+    IR_EACH(Capture, capture, kernel->captures) ir_append(&needs.outside, capture->var);
+    ir_append(&needs.outside, kernel->pool);
+    IrVisitor visitor = {.expr = complete_call, .context = &needs};
+    IR_EACH(IrFunction, callee, kernel->callees) {
+        needs.used = NULL;
+        ir_walk_stmt(callee->body, &visitor);
+        IR_EACH(IrVar, var, needs.used) ir_append(&callee->parameters, var);
+    }
+    ir_walk_stmt(kernel->code, &visitor);
+}

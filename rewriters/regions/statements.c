@@ -1,0 +1,151 @@
+// Lowers statements.
+#include <string.h>
+
+#include "rewriters/regions/lowering.h"
+
+Lowering new_lowering(Site *site, const Lowering *caller, const IrStmt *body) {
+    return (Lowering){.site = site,
+                      .caller = caller,
+                      .variables = g_hash_table_new(NULL, NULL),
+                      .lengths = g_hash_table_new(NULL, NULL),
+                      .paths = g_hash_table_new(NULL, NULL),
+                      .temporaries = ir_block(),
+                      .open_loops =
+                          (caller ? caller->open_loops : 0) + ir_stmt_has(body, STMT_GOTO),
+                      .has_jumps = ir_stmt_has(body, STMT_LABEL)};
+}
+
+static void lower_declaration(Lowering *lowering, IrVar *var, IrStmt *block) {
+    if (var->storage == STORAGE_EXTERN) return;
+    IrSpan place = {.location = var->location};
+    if (var->storage == STORAGE_STATIC && !ir_element_type(var->type)->is_const)
+        site_refuse(lowering->site, &place, "static-local", "all threads share the static '%s'",
+                    var->name);
+    if (var->has_cleanup)
+        site_refuse(lowering->site, &place, "cleanup", "'%s' has a cleanup function", var->name);
+    declare_lengths(lowering, var->type, block);
+    IrVar *copy = lower_variable(lowering, var);
+    g_hash_table_insert(lowering->variables, var, ir_ref(copy));
+    declare_initialised(lowering, copy, var->init, block);
+}
+
+static void lower_typedef_lengths(Lowering *lowering, IrExpr *lengths, IrStmt *block) {
+    if (lengths->kind == EXPR_BINARY && lengths->op == OP_COMMA) {
+        lower_typedef_lengths(lowering, lengths->a, block);
+        lower_typedef_lengths(lowering, lengths->b, block);
+    } else {
+        declare_lengths(lowering, &(IrType){.extent = lengths}, block);
+    }
+}
+
+static void lower_into(Lowering *lowering, const IrStmt *stmt, IrStmt *block) {
+    if (stmt->kind == STMT_DECLARE) {
+        if (stmt->value) lower_typedef_lengths(lowering, stmt->value, block);
+        IR_EACH(IrVar, var, stmt->vars) lower_declaration(lowering, var, block);
+    } else if (stmt->kind == STMT_LABEL || stmt->kind == STMT_CASE) {
+        // A label becomes an item of its own, so that whatever follows it can become several.
+        IrStmt *label = ir_stmt(stmt->kind);
+        label->label = stmt->label ? ir_format("label_%s", stmt->label) : NULL;
+        label->value = lower_expr(lowering, stmt->value);
+        label->step = lower_expr(lowering, stmt->step);
+        label->body = ir_stmt(STMT_EMPTY);
+        ir_add(block, label);
+        if (stmt->body) lower_into(lowering, stmt->body, block);
+    } else if (stmt->kind != STMT_EMPTY) {
+        ir_add(block, lower_stmt(lowering, stmt));
+    }
+}
+
+static IrStmt *lower_block(Lowering *lowering, const IrStmt *stmt) {
+    IrStmt *block = ir_block();
+    if (stmt->kind != STMT_BLOCK) lower_into(lowering, stmt, block);
+    IR_EACH(IrStmt, item, stmt->items) lower_into(lowering, item, block);
+    return block;
+}
+
+IrStmt *lower_body(Lowering *lowering, const IrStmt *body) {
+    IrStmt *block = lower_block(lowering, body), *whole = lowering->temporaries;
+    IR_EACH(IrStmt, item, block->items) ir_add(whole, item);
+    lowering->temporaries = ir_block();
+    return whole;
+}
+
+static IrStmt *lower_control(Lowering *lowering, const IrStmt *stmt) {
+    IrStmt *copy = ir_stmt(stmt->kind), *outer = ir_block();
+    if (stmt->init) lower_into(lowering, stmt->init, outer);
+    if (ir_count(outer->items) == 1) {
+        copy->init = outer->items->pdata[0];
+        outer = ir_block();
+    }
+    LoopForm form;
+    bool is_open = stmt->kind == STMT_WHILE || stmt->kind == STMT_DO ||
+                   (stmt->kind == STMT_FOR && !loop_form(stmt, &form));
+    bool had_jumps = lowering->has_jumps;
+    lowering->open_loops += is_open;
+    lowering->has_jumps |= stmt->kind == STMT_SWITCH;
+    copy->span.location = stmt->span.location;
+    copy->label = stmt->label ? ir_format("label_%s", stmt->label) : NULL;
+    copy->value = lower_expr(lowering, stmt->value);
+    copy->condition = lower_expr(lowering, stmt->condition);
+    copy->step = lower_expr(lowering, stmt->step);
+    if (stmt->body) copy->body = lower_block(lowering, stmt->body);
+    if (stmt->otherwise) copy->otherwise = lower_block(lowering, stmt->otherwise);
+    lowering->open_loops -= is_open;
+    lowering->has_jumps = had_jumps;
+    if (ir_contains(lowering->site->nest, stmt)) ir_append(&lowering->site->kernel.vouched, copy);
+    ir_add(outer, copy);
+    return sole_statement(outer);
+}
+
+// Inside a kernel the construct's loop is sequential; only its private copies remain to be made.
+static IrStmt *lower_inner_loop(Lowering *lowering, const IrStmt *stmt) {
+    IrStmt *block = ir_block();
+    GPtrArray *hidden = NULL, *outer = NULL;
+    IR_EACH(IrClause, clause, stmt->directive->clauses) {
+        if (strcmp(clause->name, "private") != 0) continue;
+        IR_EACH(IrExpr, item, clause->items) {
+            IrVar *copy = lower_variable(lowering, item->var);
+            ir_append(&hidden, item->var);
+            ir_append(&outer, g_hash_table_lookup(lowering->variables, item->var));
+            g_hash_table_insert(lowering->variables, item->var, ir_ref(copy));
+            ir_add(block, ir_declare(copy, NULL));
+        }
+    }
+    IrStmt *loop = sole_statement(lower_stmt(lowering, stmt->body));
+    if (ir_directive_has(stmt->directive, "simd") && !ir_clause(stmt->directive, "safelen"))
+        ir_append(&lowering->site->kernel.simd_loops, loop);
+    ir_add(block, loop);
+    IR_EACH(IrVar, var, hidden) {
+        if (outer->pdata[var_at])
+            g_hash_table_insert(lowering->variables, var, outer->pdata[var_at]);
+        else
+            g_hash_table_remove(lowering->variables, var);
+    }
+    return sole_statement(block);
+}
+
+static IrStmt *lower_construct(Lowering *lowering, const IrStmt *stmt) {
+    const char *name = stmt->directive->name;
+    if (!strcmp(name, "atomic")) return lower_atomic(lowering, stmt);
+    if (is_inner_loop_construct(stmt->directive) && (!lowering->caller || !strcmp(name, "simd")))
+        return lower_inner_loop(lowering, stmt);
+    site_refuse(lowering->site, &stmt->span, "construct", "it holds %s '%s' construct",
+                strchr("aeiou", name[0]) ? "an" : "a", name);
+    return ir_block();
+}
+
+IrStmt *lower_stmt(Lowering *lowering, const IrStmt *stmt) {
+    if (stmt->kind == STMT_ASM || (stmt->kind == STMT_GOTO && stmt->value))
+        site_refuse(lowering->site, &stmt->span, "statement", "%s is not supported",
+                    stmt->kind == STMT_ASM ? "inline assembly" : "a computed goto");
+    if (lowering->site->refusal) return ir_block();
+    switch (stmt->kind) {
+    case STMT_OMP: return lower_construct(lowering, stmt);
+    case STMT_EMPTY:
+    case STMT_DECLARE:
+    case STMT_BLOCK:
+    case STMT_CASE:
+    case STMT_LABEL: return lower_block(lowering, stmt);
+    default: return lower_control(lowering, stmt);
+    }
+}

@@ -95,6 +95,8 @@ OMP2CUDA_INLINE void omp2cuda_host_part(const volatile void *omp2cuda_base, long
                             omp2cuda_use);
 }
 
+#define OMP2CUDA_WHEN(condition, guard) (omp2cuda_resident() && (condition) != 0 ? guard : (void)0)
+
 /* For guards' arguments: the value at base + offset, or zero if the base is null. */
 #define OMP2CUDA_READER(name, type)                                                                \
     OMP2CUDA_INLINE type name(const volatile void *omp2cuda_base, long omp2cuda_offset) {          \

@@ -33,11 +33,24 @@ static int64_t associated_loops(const IrDirective *directive) {
     return count;
 }
 
+static const IrStmt *strip_braces(const IrStmt *stmt) {
+    while (stmt->kind == STMT_BLOCK && ir_count(stmt->items) == 1) stmt = stmt->items->pdata[0];
+    return stmt;
+}
+
+// OpenMP allows nothing in an atomic construct but its update, and nothing beside a teams
+// construct.
+static bool takes_guards(const IrStmt *construct) {
+    if (!construct->body || ir_directive_has(construct->directive, "atomic")) return false;
+    const IrDirective *inner = strip_braces(construct->body)->directive;
+    return !inner || !g_str_has_prefix(inner->name, "teams");
+}
+
 // Copies a nest of loops down to the given depth, and finds the body that is left out.
 static IrStmt *copy_headers(const IrStmt *nest, int64_t depth, const IrStmt **body) {
     *body = nest;
     if (!depth) return NULL;
-    while (nest->kind == STMT_BLOCK && ir_count(nest->items) == 1) nest = nest->items->pdata[0];
+    nest = strip_braces(nest);
     if (nest->kind != STMT_FOR) {
         *body = NULL;
         return (IrStmt *)nest;
@@ -89,11 +102,10 @@ static void guard_body(Flow *flow, const IrDirective *directive, const IrStmt *b
 void guard_construct(Flow *flow, const IrStmt *stmt, Place place) {
     const IrDirective *directive = stmt->directive;
     bool launches = holds_launch(flow->plan, stmt);
-    bool is_entered = stmt->body && (is_for_one_thread(directive) ||
-                                     (launches && !ir_directive_has(directive, "atomic")));
     IrStmt outer = *stmt;
     const IrStmt *body = NULL;
-    if (is_entered) outer.body = copy_headers(stmt->body, associated_loops(directive), &body);
+    if (is_for_one_thread(directive) || (launches && takes_guards(stmt)))
+        outer.body = copy_headers(stmt->body, associated_loops(directive), &body);
     bool is_opaque = body && is_detached(directive);
     guard_before(flow, stmt, place, (Code){.stmt = &outer, .is_boundary = is_opaque});
     // Any directive may be where this thread sees what the others have done.

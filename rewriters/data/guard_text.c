@@ -60,23 +60,31 @@ static const char *print_row_size(const Formula *formula) {
     return ir_format("(long)sizeof %s", row->str);
 }
 
-static const char *print_operation(const Printer *printer, const Formula *formula, int outside) {
+static const char *print_division(const Printer *printer, const Formula *formula) {
     int unary = ir_op_precedence(OP_NEGATE);
-    IrOp op = formula->op;
+    const char *a = print(printer, formula->a, unary), *b = print(printer, formula->b, unary);
+    const char *op = ir_op_spelling(formula->op);
+    const char *text = formula->type->is_signed
+                           ? ir_format("%s %s %s", a, op, b)
+                           : ir_format("(long)((unsigned long)%s %s (unsigned long)%s)", a, op, b);
+    if (formula->b->kind == FORMULA_CONSTANT) return ir_format("(%s)", text);
+    return ir_format("(%s != 0 ? %s : 0)", b, text);
+}
+
+static const char *print_operation(const Printer *printer, const Formula *formula, int outside) {
+    if (formula_is_division(formula)) return print_division(printer, formula);
+    IrOp op = formula->kind == FORMULA_BOTH ? OP_LOGICAL_AND : formula->op;
     const Formula *right = formula->b;
-    if (formula_is_division(formula) && !formula->type->is_signed)
-        return ir_format("(long)((unsigned long)%s %s (unsigned long)%s)",
-                         print(printer, formula->a, unary), ir_op_spelling(op),
-                         print(printer, right, unary));
     if (op == OP_ADD && right->kind == FORMULA_CONSTANT && right->constant < 0) {
         op = OP_SUB;
         right = formula_constant(-right->constant);
     }
     int precedence = ir_op_precedence(op);
-    // Compilers warn of arithmetic inside "&" that has no parentheses.
-    int inside = op == OP_AND ? unary : precedence;
+    // Compilers warn where operators other than arithmetic ones are mixed without parentheses.
+    int inside =
+        op == OP_AND ? ir_op_precedence(OP_NEGATE) : MAX(precedence, ir_op_precedence(OP_ADD));
     const char *text = ir_format("%s %s %s", print(printer, formula->a, inside), ir_op_spelling(op),
-                                 print(printer, right, MIN(inside + 1, unary)));
+                                 print(printer, right, MAX(inside, precedence + 1)));
     return precedence < outside ? ir_format("(%s)", text) : text;
 }
 
@@ -87,6 +95,7 @@ static const char *print(const Printer *printer, const Formula *formula, int pre
     case FORMULA_VALUE: return print_value(printer, formula);
     case FORMULA_ADDRESS: return print_address(printer, formula);
     case FORMULA_ROW_SIZE: return print_row_size(formula);
+    case FORMULA_BOTH:
     case FORMULA_OPERATION: return print_operation(printer, formula, precedence);
     case FORMULA_LOAD:
         return print_load(formula->type, print(printer, formula_base(a), 0),
@@ -119,16 +128,22 @@ static const char *object_size_text(const Formula *base) {
     return size >= 0 ? ir_format("%" G_GINT64_FORMAT, size) : NULL;
 }
 
-const char *guard_access_text(const Plan *plan, const IrUnit *unit, const HostAccess *access) {
-    Printer printer = {plan, unit};
-    const char *base = print(&printer, access->base, 0), *use = use_text(access->use);
+static const char *print_guard(const Printer *printer, const HostAccess *access) {
+    const char *base = print(printer, access->base, 0), *use = use_text(access->use);
     if (access->is_freed) return ir_format("omp2cuda_host_frees(%s)", base);
     if (access->begin)
         return ir_format("omp2cuda_host_part(%s, %s, %s, %s)", base,
-                         print(&printer, access->begin, 0), print(&printer, access->end, 0), use);
+                         print(printer, access->begin, 0), print(printer, access->end, 0), use);
     const char *size = object_size_text(access->base);
     if (size) return ir_format("omp2cuda_host_range(%s, %s, %s)", base, size, use);
     return ir_format("omp2cuda_host_object(%s, %s)", base, use);
+}
+
+const char *guard_access_text(const Plan *plan, const IrUnit *unit, const HostAccess *access) {
+    Printer printer = {plan, unit};
+    const char *guard = print_guard(&printer, access);
+    if (!access->when) return guard;
+    return ir_format("OMP2CUDA_WHEN(%s, %s)", print(&printer, access->when, 0), guard);
 }
 
 const char *guard_all_text(Use use) {

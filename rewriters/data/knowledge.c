@@ -62,6 +62,7 @@ static Use collect_accesses(const Knowledge *knowledge, const Plan *plan, const 
         if (!can_evaluate(knowledge, plan, exact, access.begin) ||
             !can_evaluate(knowledge, plan, exact, access.end))
             access.begin = access.end = NULL;
+        if (!can_evaluate(knowledge, plan, exact, access.when)) access.when = NULL;
         if (can_evaluate(knowledge, plan, exact, access.base))
             g_array_append_val(accesses, access);
         else
@@ -78,7 +79,7 @@ static void guard_accesses(Knowledge *knowledge, const Plan *plan, const IrUnit 
             const HostAccess *access = &g_array_index(accesses, HostAccess, i);
             if (access->is_freed != is_freed || is_guarded(knowledge, access)) continue;
             ir_append(guards, guard_access_text(plan, unit, access));
-            if (!is_freed) remember(knowledge, access);
+            if (!is_freed && !access->when) remember(knowledge, access);
         }
     }
 }

@@ -14,6 +14,7 @@ typedef enum { USE_NONE, USE_READ, USE_WRITE } Use;
 typedef struct {
     const Formula *base;
     const Formula *begin, *end; // bytes from the base; both NULL for any part of its object
+    const Formula *when;        // a condition without which it does not happen, or NULL
     Use use;
     bool is_certain; // the code evaluates these formulas whenever it runs
     bool is_freed;   // the block is certain to be freed
@@ -26,6 +27,7 @@ enum {
     EFFECT_STOPS = 8, // may not come back
     EFFECT_LAUNCHES = 16,
     EFFECT_PRINTS_VARIADICS = 32, // passes a va_list to a printing function
+    EFFECT_MEETS_TEAM = 64,       // may then see what other threads of the team have stored
 };
 
 typedef struct {

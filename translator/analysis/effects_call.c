@@ -42,8 +42,7 @@ static const Formula *parameter_value(const Call *call, const IrVar *parameter) 
 
 static const Formula *substitute(Formula node, void *context) {
     const Call *call = context;
-    if (node.kind == FORMULA_LOAD || formula_is_division(&node))
-        return walk_risky_formula(call->walk, node);
+    if (node.kind == FORMULA_LOAD) return walk_load_formula(call->walk, node.a, node.type);
     if (node.var && var_is_automatic(node.var))
         return node.kind == FORMULA_VALUE ? parameter_value(call, node.var) : NULL;
     node.is_remote = node.var != NULL;
@@ -59,11 +58,12 @@ static void import_access(Call *call, const HostAccess *access) {
         .base = formula_base(pointer),
         .begin = formula_operation(OP_ADD, offset, formula_map(access->begin, substitute, call)),
         .end = formula_operation(OP_ADD, offset, formula_map(access->end, substitute, call)),
+        .when = formula_map(access->when, substitute, call),
         .use = access->use,
         .is_certain = is_certain && access->is_certain,
         .is_freed = is_certain && access->is_freed && formula_base(pointer) == pointer,
     };
-    if (!walk->is_muted) g_array_append_val(walk->accesses, imported);
+    note_raw_access(walk, imported);
 }
 
 static void import_changes(Walk *walk, const Effects *summary) {
@@ -74,6 +74,7 @@ static void import_changes(Walk *walk, const Effects *summary) {
         note_assignment(walk, var, NULL);
     walk->effects->flags |= summary->flags & EFFECT_STOPS;
     if (summary->flags & EFFECT_STOPS) note_exit(walk);
+    if (summary->flags & EFFECT_MEETS_TEAM) note_meeting(walk, walk->accesses->len);
 }
 
 static void import_summary(Call *call) {
@@ -90,7 +91,7 @@ static void import_summary(Call *call) {
     if (summary->flags & EFFECT_LAUNCHES) note_unknown_code(walk);
     IR_EACH(HostAccess, access, summary->accesses) import_access(call, access);
     walk->effects->anywhere = MAX(walk->effects->anywhere, summary->anywhere);
-    int flags = summary->flags & ~EFFECT_LAUNCHES;
+    int flags = summary->flags & ~(EFFECT_LAUNCHES | EFFECT_MEETS_TEAM);
     if (call->callee->is_variadic && flags & EFFECT_PRINTS_VARIADICS) {
         for (guint i = ir_count(call->callee->parameters); i < call->count; i++)
             note_printed(walk, call->arguments[i]);
@@ -123,7 +124,7 @@ static void note_free(Walk *walk, const Formula *pointer) {
     HostAccess access = {.base = formula_base(pointer), .use = USE_WRITE};
     access.is_certain = !walk_conditions(walk);
     access.is_freed = access.is_certain && access.base == pointer;
-    if (!walk->is_muted) g_array_append_val(walk->accesses, access);
+    note_raw_access(walk, access);
 }
 
 static const Formula *counted_bytes(const Call *call, const LibcFunction *known) {

@@ -96,8 +96,7 @@ static const Formula *walk_load(Walk *walk, const IrExpr *lvalue) {
             (Formula){.kind = FORMULA_VALUE, .var = var, .is_reassigned = is_reassigned});
     }
     if (lvalue->type->size < (int64_t)sizeof(int)) return NULL;
-    return walk_risky_formula(walk,
-                              (Formula){.kind = FORMULA_LOAD, .type = lvalue->type, .a = address});
+    return walk_load_formula(walk, address, lvalue->type);
 }
 
 PendingStore walk_operands(Walk *walk, const IrExpr *assignment) {
@@ -154,44 +153,61 @@ static const Formula *walk_select(Walk *walk, const IrExpr *expr) {
 
 // Hashes overflow before they are reduced to an index, whatever the standard says.
 static const Formula *wrapped(const Formula *formula, const IrType *type) {
-    return formula && formula->kind == FORMULA_OPERATION
+    return formula && (formula->op == OP_ADD || formula->op == OP_MUL)
                ? formula_convert(formula, ir_long_type(), type)
                : formula;
 }
 
-static const Formula *integer_operation(const Walk *walk, IrOp op, const IrType *type,
-                                        const Formula *a, const Formula *b) {
+static const Formula *integer_operation(IrOp op, const IrType *type, const Formula *a,
+                                        const Formula *b) {
     if (!is_tracked(type)) return NULL;
     if (op == OP_AND) return formula_operation(op, wrapped(a, type), wrapped(b, type));
     if (op == OP_DIV || op == OP_REM) {
         Formula division = {.kind = FORMULA_OPERATION, .op = op, .type = type};
         division.a = wrapped(a, type);
         division.b = wrapped(b, type);
-        return walk_risky_formula(walk, division);
+        return formula_make(division);
     }
     if (op != OP_ADD && op != OP_SUB && op != OP_MUL) return NULL;
     const Formula *result = formula_operation(op, a, b);
     return type->is_signed ? result : formula_convert(result, ir_long_type(), type);
 }
 
+static const Formula *comparison(IrOp op, const IrType *type, const Formula *a, const Formula *b) {
+    bool fits = type->is_signed || type->size < (int64_t)sizeof(int64_t);
+    if (!fits && op != OP_EQ && op != OP_NE) return NULL;
+    return formula_operation(op, wrapped(a, type), wrapped(b, type));
+}
+
+static const Formula *as_condition(const Formula *value, const IrType *type) {
+    return ir_is_integer(type) ? wrapped(value, type) : NULL;
+}
+
+const Formula *walk_condition(Walk *walk, const IrExpr *expr) {
+    return as_condition(walk_value(walk, expr), expr->type);
+}
+
 static const Formula *walk_binary(Walk *walk, const IrExpr *expr) {
     const Formula *a = walk_value(walk, expr->a);
     if (expr->op == OP_LOGICAL_AND || expr->op == OP_LOGICAL_OR) {
-        walk_conditional(walk, expr->b);
-        return NULL;
+        const Formula *b = walk_conditional(walk, expr->b);
+        return formula_operation(expr->op, as_condition(a, expr->a->type),
+                                 as_condition(b, expr->b->type));
     }
     const Formula *b = walk_value(walk, expr->b);
     if (expr->op == OP_COMMA) return b;
     if (expr->type->kind == TYPE_POINTER)
         return advance(expr->a, a, formula_operation(expr->op, formula_constant(0), b));
     if (expr->a->type->kind == TYPE_POINTER) return NULL;
-    return integer_operation(walk, expr->op, expr->type, a, b);
+    if (expr->op >= OP_EQ && expr->op <= OP_GE) return comparison(expr->op, expr->a->type, a, b);
+    return integer_operation(expr->op, expr->type, a, b);
 }
 
 static const Formula *walk_unary(Walk *walk, const IrExpr *expr) {
     const Formula *operand = walk_value(walk, expr->a);
+    if (expr->op == OP_NOT) return formula_not(as_condition(operand, expr->a->type));
     if (expr->op != OP_NEGATE) return NULL;
-    return integer_operation(walk, OP_SUB, expr->type, formula_constant(0), operand);
+    return integer_operation(OP_SUB, expr->type, formula_constant(0), operand);
 }
 
 void walk_extents(Walk *walk, const IrType *type, IrSpan written) {

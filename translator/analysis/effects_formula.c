@@ -29,6 +29,21 @@ const Formula *formula_shift(const Formula *pointer, const Formula *bytes) {
     return formula_make((Formula){.kind = FORMULA_SHIFT, .a = pointer, .b = bytes});
 }
 
+const Formula *formula_both(const Formula *a, const Formula *b) {
+    if (!a || !b) return a ? a : b;
+    if (a->kind == FORMULA_CONSTANT) return a->constant ? b : a;
+    if (b->kind == FORMULA_CONSTANT) return b->constant ? a : b;
+    const Formula *both = keep((Formula){.kind = FORMULA_BOTH, .a = a, .b = b});
+    return both ? both : a;
+}
+
+const Formula *formula_not(const Formula *condition) {
+    if (condition && (condition->op == OP_EQ || condition->op == OP_NE))
+        return formula_operation(condition->op == OP_EQ ? OP_NE : OP_EQ, condition->a,
+                                 condition->b);
+    return formula_operation(OP_EQ, condition, formula_constant(0));
+}
+
 // An integer as a symbolic part, which is NULL in a constant, plus a number.
 typedef struct {
     const Formula *symbol;
@@ -77,6 +92,8 @@ static const Formula *make_operation(Formula formula) {
     if (formula.op == OP_ADD) return add(a, b);
     if (formula.op == OP_SUB && formula_difference(a, b, &difference))
         return formula_constant(difference);
+    if ((formula.op == OP_EQ || formula.op == OP_NE) && formula_difference(a, b, &difference))
+        return formula_constant((difference == 0) == (formula.op == OP_EQ));
     if (formula.op == OP_SUB) return formula_operation(OP_ADD, a, scale(b, UINT64_MAX));
     if (formula.op == OP_MUL && b->kind == FORMULA_CONSTANT) return scale(a, (uint64_t)b->constant);
     if (formula.op == OP_MUL && a->kind == FORMULA_CONSTANT) return scale(b, (uint64_t)a->constant);
@@ -106,6 +123,7 @@ const Formula *formula_make(Formula formula) {
     case FORMULA_OPERATION: return formula.a && formula.b ? make_operation(formula) : NULL;
     case FORMULA_SHIFT: return formula.a ? make_shift(formula.a, formula.b) : NULL;
     case FORMULA_EITHER: return formula.a && formula.b ? keep(formula) : NULL;
+    case FORMULA_BOTH: return formula_both(formula.a, formula.b);
     case FORMULA_IF:
         if (!formula.a || !formula.b || !is_one_place(formula.a)) return NULL;
         return formula.b->kind == FORMULA_CONSTANT && formula.b->constant > 0 ? formula.a
@@ -120,6 +138,9 @@ const Formula *formula_make(Formula formula) {
 
 const Formula *formula_convert(const Formula *formula, const IrType *from, const IrType *to) {
     if (to->kind == TYPE_POINTER) return from->kind == TYPE_POINTER ? formula : NULL;
+    if (to->kind == TYPE_BOOL && ir_is_integer(from))
+        return from->kind == TYPE_BOOL ? formula
+                                       : formula_operation(OP_NE, formula, formula_constant(0));
     if (to->kind != TYPE_INT || !ir_is_integer(from) || to->size > (int64_t)sizeof(int64_t))
         return NULL;
     bool widens = to->size > from->size && (to->is_signed || !from->is_signed);

@@ -10,11 +10,12 @@ typedef enum {
     FORMULA_ADDRESS,   // of var
     FORMULA_ROW_SIZE,  // of var after "constant" subscripts, where that is a variable-length array
     FORMULA_LOAD,      // the value of this type at pointer a
-    FORMULA_OPERATION, // a op b; a division has the type that it is done in
+    FORMULA_OPERATION, // a op b; a division has the type that it is done in, and gives 0 if b is 0
     FORMULA_CONVERT,   // a, wrapped into this type
     FORMULA_SHIFT,     // pointer a plus b bytes; b alone may be unknown
     FORMULA_EITHER,    // pointer a or pointer b
     FORMULA_IF,        // pointer a if b is positive, and otherwise null
+    FORMULA_BOTH,      // conditions a and b; an unknown one is taken to hold
     FORMULA_FRESH,     // null, or a pointer to memory that no device holds
 } FormulaKind;
 
@@ -27,7 +28,7 @@ struct Formula {
     const IrType *type;
     const Formula *a, *b;
     int nodes;
-    int conditions;     // how many tests stand before a load or division; with none it cannot fault
+    int conditions;     // how many tests stand before a load; with none it cannot fault
     bool is_remote;     // the variable is named by a callee, not by the code itself
     bool is_reassigned; // the code has given the variable a value by this point
 };
@@ -38,6 +39,8 @@ const Formula *formula_constant(int64_t value);
 const Formula *formula_fresh(void);
 const Formula *formula_operation(IrOp op, const Formula *a, const Formula *b);
 const Formula *formula_shift(const Formula *pointer, const Formula *bytes);
+const Formula *formula_both(const Formula *a, const Formula *b);
+const Formula *formula_not(const Formula *condition);
 // The value that a conversion between two C types gives.
 const Formula *formula_convert(const Formula *formula, const IrType *from, const IrType *to);
 

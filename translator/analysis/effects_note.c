@@ -24,14 +24,25 @@ void note_unknown_code(Walk *walk) {
     if (walk->context->catches_jumps) walk->effects->flags |= EFFECT_JUMPS;
 }
 
+void note_meeting(Walk *walk, guint first) {
+    if (walk->is_in_own_team) return;
+    walk->effects->flags |= EFFECT_MEETS_TEAM;
+    walk->first_after_meeting = walk->meetings++ ? MIN(walk->first_after_meeting, first) : first;
+}
+
+void note_raw_access(Walk *walk, HostAccess access) {
+    access.when = formula_both(walk->path, access.when);
+    if (!walk->is_muted) g_array_append_val(walk->accesses, access);
+}
+
 void note_access(Walk *walk, const Formula *pointer, const Formula *bytes, Use use) {
-    if (walk->is_muted) return;
+
     HostAccess access = {.base = formula_base(pointer),
                          .begin = formula_offset(pointer),
                          .end = formula_operation(OP_ADD, formula_offset(pointer), bytes),
                          .use = use,
                          .is_certain = !walk_conditions(walk)};
-    g_array_append_val(walk->accesses, access);
+    note_raw_access(walk, access);
 }
 
 int store_kinds(const IrType *type) {
@@ -107,13 +118,10 @@ void note_valid(Walk *walk, const Formula *pointer, int64_t bytes) {
     g_array_append_val(walk->valid, range);
 }
 
-const Formula *walk_risky_formula(const Walk *walk, Formula formula) {
-    bool is_safe =
-        formula.kind == FORMULA_LOAD
-            ? is_known_valid(walk, formula.a, formula.type->size)
-            : formula.b && formula.b->kind == FORMULA_CONSTANT && formula.b->constant > 0;
-    formula.conditions = is_safe ? 0 : walk_conditions(walk);
-    return formula_make(formula);
+const Formula *walk_load_formula(const Walk *walk, const Formula *pointer, const IrType *type) {
+    int conditions = is_known_valid(walk, pointer, type->size) ? 0 : walk_conditions(walk);
+    return formula_make(
+        (Formula){.kind = FORMULA_LOAD, .type = type, .a = pointer, .conditions = conditions});
 }
 
 GSList *var_list_add(GSList *list, IrVar *var) {

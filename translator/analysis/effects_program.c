@@ -12,6 +12,7 @@ typedef struct {
     EffectContext *context;
     const IrExpr *discarded; // the value of the latest expression statement
     int library_flags;       // of all functions used
+    bool has_foreign_callers;
 } Survey;
 
 static bool survey_stmt(IrStmt *stmt, void *context) {
@@ -71,8 +72,8 @@ static void survey_unit(Survey *survey, const IrProgram *program, const IrUnit *
     IR_EACH(IrFunction, function, unit->functions) {
         ir_walk_stmt(function->body, &visitor);
         if (!function->body || !strcmp(function->name, "main")) continue;
-        context->is_exit_observed |= function->is_called_implicitly ||
-                                     (!function->is_static && is_foreign(program, function->name));
+        context->is_exit_observed |= function->is_called_implicitly;
+        survey->has_foreign_callers |= !function->is_static && is_foreign(program, function->name);
     }
 }
 
@@ -133,8 +134,8 @@ static bool same_summary(const Effects *a, const Effects *b) {
     IR_EACH(HostAccess, x, a->accesses) {
         const HostAccess *y = b->accesses->pdata[x_at];
         if (!formula_equal(x->base, y->base) || !formula_equal(x->begin, y->begin) ||
-            !formula_equal(x->end, y->end) || x->use != y->use || x->is_certain != y->is_certain ||
-            x->is_freed != y->is_freed)
+            !formula_equal(x->end, y->end) || !formula_equal(x->when, y->when) ||
+            x->use != y->use || x->is_certain != y->is_certain || x->is_freed != y->is_freed)
             return false;
     }
     return true;
@@ -187,12 +188,12 @@ static void summarise_program(EffectContext *context, const IrProgram *program, 
 void effects_analyse(EffectContext *context, const IrProgram *program) {
     context->exposed = g_hash_table_new(NULL, NULL);
     context->summaries = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)effects_free);
-    Survey survey = {.context = context};
+    Survey survey = {.context = context, .has_foreign_callers = !program->is_closed};
     IR_EACH(IrUnit, unit, program->units) survey_unit(&survey, program, unit);
     int flags = survey.library_flags;
     context->abandons_frames = flags & (LIBC_JUMPS | LIBC_LANDS);
     context->catches_jumps = flags & LIBC_LANDS;
-    context->is_concurrent = !program->is_closed || flags & LIBC_SPAWNS;
-    context->is_exit_observed |= !program->is_closed || flags & LIBC_OPAQUE;
+    context->is_concurrent = survey.has_foreign_callers || flags & LIBC_SPAWNS;
+    context->is_exit_observed |= survey.has_foreign_callers || flags & LIBC_OPAQUE;
     summarise_program(context, program, flags & LIBC_HANDLES);
 }

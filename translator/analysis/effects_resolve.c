@@ -13,6 +13,7 @@ typedef struct {
     const EffectContext *context;
     Effects *effects;
     int steps_left;
+    const Formula *when; // of the access being resolved
     GPtrArray *followed; // variables whose origins have been added for this access
 } Resolver;
 
@@ -72,6 +73,10 @@ static const Formula *resolve(Resolver *resolver, const Formula *formula) {
     return formula_map(formula, resolve_node, resolver);
 }
 
+static bool is_constant(const Formula *formula) {
+    return formula && formula->kind == FORMULA_CONSTANT;
+}
+
 // ---- Merging
 
 static bool is_at_most(const Formula *a, const Formula *b, int64_t slack) {
@@ -80,7 +85,8 @@ static bool is_at_most(const Formula *a, const Formula *b, int64_t slack) {
 }
 
 bool effects_covers(const HostAccess *first, const HostAccess *second) {
-    if (first->is_freed || first->use < second->use || !formula_equal(first->base, second->base))
+    if (first->is_freed || first->use < second->use || !formula_equal(first->base, second->base) ||
+        (first->when && !formula_equal(first->when, second->when)))
         return false;
     return !first->begin ||
            (is_at_most(first->begin, second->begin, 0) && is_at_most(second->end, first->end, 0));
@@ -94,6 +100,7 @@ static bool is_near(const Formula *a, const Formula *b) {
 static bool merge(HostAccess *kept, const HostAccess *added) {
     if (kept->is_freed || added->is_freed || !formula_equal(kept->base, added->base)) return false;
     if (effects_covers(kept, added)) return true;
+    if (added->when && !formula_equal(kept->when, added->when)) return false;
     if (!added->begin && kept->use <= added->use) {
         kept->begin = kept->end = NULL;
     } else if (is_near(kept->begin, added->begin) && is_near(kept->end, added->end) &&
@@ -104,6 +111,7 @@ static bool merge(HostAccess *kept, const HostAccess *added) {
         return false;
     }
     kept->use = added->use;
+    kept->when = added->when;
     kept->is_certain |= added->is_certain;
     return true;
 }
@@ -121,8 +129,8 @@ static void add_access(Resolver *resolver, HostAccess access) {
     if (!access.begin || !access.end) access.begin = access.end = NULL;
     IR_EACH(HostAccess, kept, effects->accesses)
         if (merge(kept, &access)) return;
-    if (access.begin && ranges >= MAX_RANGES) {
-        access.begin = NULL;
+    if ((access.begin || access.when) && ranges >= MAX_RANGES) {
+        access.begin = access.when = NULL;
         add_access(resolver, access);
     } else if (!access.base || effects->accesses->len == MAX_ACCESSES) {
         effects->anywhere = MAX(effects->anywhere, access.use);
@@ -138,7 +146,7 @@ static void add_origins(Resolver *resolver, const Formula *pointer, Use use);
 static void add_variable_origins(Resolver *resolver, const Formula *value, Use use) {
     const Assignments *entry = assignments_of(resolver->effects, value->var);
     if (!has_no_first_value(entry, value))
-        add_access(resolver, (HostAccess){.base = value, .use = use});
+        add_access(resolver, (HostAccess){.base = value, .when = resolver->when, .use = use});
     if (!entry || ir_contains(resolver->followed, entry)) return;
     g_ptr_array_add(resolver->followed, (void *)entry);
     IR_EACH(Formula, assigned, entry->values) add_origins(resolver, assigned, use);
@@ -157,13 +165,18 @@ static void add_origins(Resolver *resolver, const Formula *pointer, Use use) {
                !changes_unseen(resolver->effects, base->var, base->var->type)) {
         add_variable_origins(resolver, base, use);
     } else {
-        add_access(resolver,
-                   (HostAccess){.base = formula_base(resolve(resolver, base)), .use = use});
+        add_access(resolver, (HostAccess){.base = formula_base(resolve(resolver, base)),
+                                          .when = resolver->when,
+                                          .use = use});
     }
 }
 
 static void resolve_access(Resolver *resolver, HostAccess access) {
     resolver->steps_left = MAX_STEPS;
+    access.when = resolve(resolver, access.when);
+    if (is_constant(access.when) && !access.when->constant) return;
+    if (is_constant(access.when)) access.when = NULL;
+    resolver->when = access.when;
     const Formula *pointer = resolve(resolver, access.base);
     if (!pointer || formula_base(pointer)->kind == FORMULA_EITHER) {
         resolver->steps_left = MAX_STEPS;
@@ -182,6 +195,13 @@ static void resolve_access(Resolver *resolver, HostAccess access) {
 void resolve_accesses(Walk *walk) {
     g_autoptr(GPtrArray) followed = g_ptr_array_new();
     Resolver resolver = {.context = walk->context, .effects = walk->effects, .followed = followed};
-    for (guint i = 0; i < walk->accesses->len; i++)
-        resolve_access(&resolver, g_array_index(walk->accesses, HostAccess, i));
+    for (guint i = 0; i < walk->accesses->len; i++) {
+        HostAccess access = g_array_index(walk->accesses, HostAccess, i);
+        // Another thread may have changed the variables in its subscripts and conditions.
+        bool follows_meeting = walk->meetings && i >= walk->first_after_meeting;
+        if (follows_meeting && !(is_constant(access.begin) && is_constant(access.end)))
+            access.begin = NULL;
+        if (follows_meeting || walk->has_stray_label) access.when = NULL;
+        resolve_access(&resolver, access);
+    }
 }

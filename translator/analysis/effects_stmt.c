@@ -5,21 +5,31 @@
 #include <string.h>
 
 // Returns the variables that are certain to be assigned if the statement runs.
-static GSList *walk_branch(Walk *walk, const IrStmt *stmt) {
+static GSList *walk_branch(Walk *walk, const IrStmt *stmt, const Formula *condition) {
     GSList *before = walk->effects->defined;
+    const Formula *path = walk->path;
+    walk->path = formula_both(path, condition);
     walk->conditions++;
     walk_stmt(walk, stmt);
     walk->conditions--;
+    walk->path = path;
     GSList *after = walk->effects->defined;
     walk->effects->defined = before;
     return after;
 }
 
+static bool always_returns(const IrStmt *stmt) {
+    while (stmt->kind == STMT_BLOCK && ir_count(stmt->items))
+        stmt = stmt->items->pdata[stmt->items->len - 1];
+    return stmt->kind == STMT_RETURN;
+}
+
 static void walk_if(Walk *walk, const IrStmt *stmt) {
-    walk_value(walk, stmt->condition);
-    GSList *then = walk_branch(walk, stmt->body);
-    GSList *otherwise = walk_branch(walk, stmt->otherwise);
+    const Formula *holds = walk_condition(walk, stmt->condition), *fails = formula_not(holds);
+    GSList *then = walk_branch(walk, stmt->body, holds);
+    GSList *otherwise = walk_branch(walk, stmt->otherwise, fails);
     walk->effects->defined = var_list_common(then, otherwise);
+    if (always_returns(stmt->body)) walk->path = formula_both(walk->path, fails);
 }
 
 static void walk_declaration(Walk *walk, const IrStmt *stmt) {
@@ -122,25 +132,39 @@ static void walk_loop(Walk *walk, const IrStmt *loop) {
     CounterRange range = loop->kind == STMT_DO ? (CounterRange){0} : walk_header(walk, loop);
     guint first = walk->accesses->len;
     guint assignments = range.counter ? assignment_count(walk->effects, range.counter) : 0;
-    int exits = walk->exits;
+    int exits = walk->exits, meetings = walk->meetings;
     bool may_have_broken = walk->may_have_broken;
-    walk_branch(walk, loop->body);
+    walk_branch(walk, loop->body, NULL);
     if (range.counter)
         hoist_accesses(walk, first, &range,
                        exits == walk->exits &&
                            assignments == assignment_count(walk->effects, range.counter));
     IrStmt after = {.kind = STMT_EXPR,
                     .value = loop->kind == STMT_DO ? loop->condition : loop->step};
-    walk_branch(walk, &after);
+    walk_branch(walk, &after, NULL);
     walk->may_have_broken = may_have_broken;
+    if (walk->meetings != meetings) note_meeting(walk, first);
 }
 
 static void walk_switch(Walk *walk, const IrStmt *stmt) {
     walk_value(walk, stmt->condition);
-    GSList *outer = walk->defined_at_switch;
-    walk->defined_at_switch = walk->effects->defined;
-    walk_branch(walk, stmt->body);
-    walk->defined_at_switch = outer;
+    SwitchEntry outer = walk->at_switch;
+    walk->at_switch = (SwitchEntry){walk->effects->defined, walk->path, walk->conditions};
+    walk_branch(walk, stmt->body, NULL);
+    walk->at_switch = outer;
+}
+
+static void walk_labelled(Walk *walk, const IrStmt *stmt) {
+    if (stmt->kind == STMT_CASE && walk->conditions == walk->at_switch.conditions + 1) {
+        walk->effects->defined = walk->at_switch.defined;
+        walk->path = walk->at_switch.path;
+        walk->may_have_broken = true;
+    } else {
+        walk->effects->defined = NULL;
+        walk->has_stray_label = true;
+        note_exit(walk);
+    }
+    walk_stmt(walk, stmt->body);
 }
 
 // ---- OpenMP
@@ -196,18 +220,39 @@ static void forget_addresses(Walk *walk, guint first) {
     }
 }
 
+static bool is_exclusive(const IrDirective *directive) {
+    static const char *const names[] = {"critical", "ordered", NULL};
+    return is_one_of(directive->name, names) || ir_clause(directive, "read") ||
+           ir_clause(directive, "capture");
+}
+
+// Another thread may hand over a pointer here, without having passed the same guard.
+static void note_exclusion(Walk *walk) {
+    note_meeting(walk, walk->accesses->len);
+    if (!walk->is_in_own_team) walk->effects->stores |= STORE_POINTER;
+}
+
+static bool ends_in_wait(const IrDirective *directive) {
+    static const char *const names[] = {"barrier", "for",      "for simd",  "sections",
+                                        "single",  "taskwait", "taskgroup", NULL};
+    return is_one_of(directive->name, names);
+}
+
 static void walk_construct(Walk *walk, const IrStmt *stmt) {
     const IrDirective *directive = stmt->directive;
     walk_clauses(walk, directive);
     GSList *privates = walk->privates, *defined = walk->effects->defined;
     guint first = walk->accesses->len;
     enter_private_copies(walk, directive);
+    bool was_in_own_team = walk->is_in_own_team;
+    walk->is_in_own_team |= ir_directive_has(directive, "parallel");
+    if (is_exclusive(directive)) note_exclusion(walk);
     bool always_runs = ir_directive_has(directive, "for") || ir_directive_has(directive, "simd") ||
                        !strcmp(directive->name, "parallel");
     if (always_runs)
         walk_stmt(walk, stmt->body);
     else
-        walk_branch(walk, stmt->body);
+        walk_branch(walk, stmt->body, NULL);
     // Other threads may get to a "free" before this one gets to its guard.
     for (guint i = first; i < walk->accesses->len; i++)
         g_array_index(walk->accesses, HostAccess, i).is_freed = false;
@@ -215,6 +260,8 @@ static void walk_construct(Walk *walk, const IrStmt *stmt) {
         (ir_directive_has(directive, "target") && ir_clause(directive, "nowait")))
         forget_addresses(walk, first);
     if (ir_directive_has(directive, "cancel")) note_exit(walk);
+    if (ends_in_wait(directive)) note_meeting(walk, walk->accesses->len);
+    walk->is_in_own_team = was_in_own_team;
     walk->privates = privates;
     walk->effects->defined = defined;
 }
@@ -234,13 +281,7 @@ void walk_stmt(Walk *walk, const IrStmt *stmt) {
     case STMT_DO: walk_loop(walk, stmt); break;
     case STMT_SWITCH: walk_switch(walk, stmt); break;
     case STMT_CASE:
-    case STMT_LABEL:
-        walk->effects->defined = stmt->kind == STMT_CASE ? walk->defined_at_switch : NULL;
-        if (stmt->kind == STMT_LABEL) walk->may_have_left = true;
-        walk->may_have_broken = true;
-        walk->exits++;
-        walk_stmt(walk, stmt->body);
-        break;
+    case STMT_LABEL: walk_labelled(walk, stmt); break;
     case STMT_BREAK:
     case STMT_CONTINUE:
         walk->may_have_broken = true;

@@ -26,12 +26,23 @@ typedef struct {
 } ValidRange;
 
 typedef struct {
+    GSList *defined;
+    const Formula *path;
+    int conditions;
+} SwitchEntry;
+
+typedef struct {
     const EffectContext *context;
     Effects *effects;
-    GArray *accesses; // HostAccess, not yet resolved
-    GArray *valid;    // ValidRange: memory that the code is certain to use
-    GSList *privates; // variables that an enclosing construct has made a copy of
-    GSList *defined_at_switch;
+    GArray *accesses;    // HostAccess, not yet resolved
+    GArray *valid;       // ValidRange: memory that the code is certain to use
+    GSList *privates;    // variables that an enclosing construct has made a copy of
+    const Formula *path; // what the tests on the way here imply
+    SwitchEntry at_switch;
+    bool has_stray_label; // control may arrive without passing the tests before it
+    bool is_in_own_team;  // the code has started the team that runs this point
+    int meetings;
+    guint first_after_meeting; // of the accesses, if there are meetings
     const IrExpr *finished;
     bool is_muted;
     int conditions;
@@ -46,6 +57,9 @@ typedef struct {
 int walk_conditions(const Walk *walk);
 void note_exit(Walk *walk);
 void note_boundary(Walk *walk);
+// The accesses from this index on may follow a barrier, a critical section or the like.
+void note_meeting(Walk *walk, guint first);
+void note_raw_access(Walk *walk, HostAccess access);
 void note_unknown_code(Walk *walk);
 // "bytes" is NULL for any part of the object.
 void note_access(Walk *walk, const Formula *pointer, const Formula *bytes, Use use);
@@ -56,14 +70,15 @@ void note_declaration(Walk *walk, IrVar *var);
 void note_definition(Walk *walk, IrVar *var);
 // The code uses a record that lies at this pointer, so all its members may be read.
 void note_valid(Walk *walk, const Formula *pointer, int64_t bytes);
-// A load or division that happens at this point.
-const Formula *walk_risky_formula(const Walk *walk, Formula formula);
+// A load that happens at this point.
+const Formula *walk_load_formula(const Walk *walk, const Formula *pointer, const IrType *type);
 int store_kinds(const IrType *type);
 guint assignment_count(const Effects *effects, const IrVar *var);
 
 // ---- effects_expr.c, effects_call.c, effects_stmt.c. These return values and addresses.
 
 const Formula *walk_value(Walk *walk, const IrExpr *expr);
+const Formula *walk_condition(Walk *walk, const IrExpr *expr);
 const Formula *walk_address(Walk *walk, const IrExpr *lvalue);
 void walk_extents(Walk *walk, const IrType *type, IrSpan written);
 const Formula *walk_call(Walk *walk, const IrExpr *call);

@@ -18,6 +18,8 @@ typedef struct {
 // Replaces whatever it overlaps. If there is no memory, the object stays unknown.
 INTERNAL void omp2cuda_add_object(Object object);
 INTERNAL void omp2cuda_remove_object(Object *object);
+// False if no object begins here. This one needs no lock.
+INTERNAL bool omp2cuda_may_begin_object(uintptr_t address);
 // The lowest object that overlaps a range, or null.
 INTERNAL Object *omp2cuda_first_object(Range within);
 
@@ -32,7 +34,7 @@ static inline Range reach_of(uintptr_t pointer) {
 }
 
 #define EACH_OBJECT(object, within)                                                                \
-    for (const Object *object = omp2cuda_first_object(within); object;                             \
+    for (const Object *(object) = omp2cuda_first_object(within); object;                           \
          (object) = omp2cuda_first_object(after((object)->range, within)))
 
 // The lowest run of "within" that lies in no object. It is empty if there is none.

@@ -3,8 +3,6 @@
 #include "allocations.h"
 #include "host_memory.h"
 
-enum { ANY_USE = OMP2CUDA_READ | OMP2CUDA_WRITE };
-
 // One buffer, while its pieces are being found.
 typedef struct {
     Footprint *footprint;
@@ -13,7 +11,7 @@ typedef struct {
 } Search;
 
 static bool is_accessed(const omp2cuda_buffer *buffer) {
-    return buffer->base && (buffer->flags & ANY_USE) && !(buffer->flags & OMP2CUDA_FOLLOWS);
+    return buffer->base && (buffer->flags & OMP2CUDA_UPDATE) && !(buffer->flags & OMP2CUDA_FOLLOWS);
 }
 
 static bool needs_table(const omp2cuda_buffer *buffer) {
@@ -181,8 +179,9 @@ void omp2cuda_fetch_buffers(const omp2cuda_launch *launch) {
         Range range = stated_range(buffer);
         if (is_empty(range)) continue;
         if (needs_table(buffer))
-            omp2cuda_fetch_object(buffer->base, buffer->flags & ANY_USE);
+            omp2cuda_fetch_object(buffer->base, buffer->flags & OMP2CUDA_UPDATE);
         else
-            omp2cuda_fetch_range(pointer_at(range.begin), size_of(range), buffer->flags & ANY_USE);
+            omp2cuda_fetch_range(pointer_at(range.begin), size_of(range),
+                                 buffer->flags & OMP2CUDA_UPDATE);
     }
 }

@@ -48,7 +48,7 @@ static Grid cover(const DeviceFacts *device, const long extent[3], size_t size,
     for (int d = 0; d < 3; d++) {
         size_t needed = divide_up((size_t)extent[d], grid.threads[d]);
         grid.groups[d] = smaller(needed, smaller(max_groups[d], most_groups));
-        most_groups /= grid.groups[d];
+        most_groups /= larger(grid.groups[d], 1);
     }
     return grid;
 }

@@ -10,6 +10,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+enum { MINOR_BLOCK = 64 << 10, MAX_MINOR_BLOCKS = 20000 };
+enum { REMEMBERED_STATICS = 61 }; // a prime, as addresses are aligned
+
 // Covers every stack object that this thread has entered.
 static _Thread_local Range stack_extent;
 
@@ -37,21 +40,32 @@ static void remove_objects(Range within, ObjectKind kind) {
     }
 }
 
-// Without an extent, there is no telling which device data is dying, so it comes home.
-static void end_object(const volatile void *begin, ObjectKind kind, bool keeps_contents) {
-    if (!begin || !lock_table()) return;
+static bool end_known_object(const volatile void *begin, ObjectKind kind, bool keeps_contents) {
+    if (!omp2cuda_may_begin_object((uintptr_t)begin) || !lock_table()) return false;
     Object *object = object_beginning_at(begin, kind);
-    if (object) {
+    bool is_known = object != NULL;
+    if (is_known) {
         if (keeps_contents) omp2cuda_bring_home(object->range, OMP2CUDA_WRITE);
         omp2cuda_discard(object->range);
         omp2cuda_remove_object(object);
     }
     omp2cuda_unlock();
-    if (!object) omp2cuda_host_object(begin, OMP2CUDA_WRITE);
+    return is_known;
 }
 
+// Without an extent, there is no telling which device data is dying, so it comes home.
+static void end_object(const volatile void *begin, ObjectKind kind, bool keeps_contents) {
+    if (!end_known_object(begin, kind, keeps_contents)) omp2cuda_host_object(begin, OMP2CUDA_WRITE);
+}
+
+// An entry costs far more than a malloc, which a program that never asked for a device must not
+// feel.
 void omp2cuda_note_block(const void *block, size_t bytes) {
+    static size_t minor_blocks;
+    bool is_minor = bytes < MINOR_BLOCK && !device_is_named();
+    if (is_minor && __atomic_load_n(&minor_blocks, __ATOMIC_RELAXED) >= MAX_MINOR_BLOCKS) return;
     if (!lock_table()) return;
+    __atomic_fetch_add(&minor_blocks, is_minor, __ATOMIC_RELAXED);
     if (!omp2cuda_may_miss_releases())
         add_fresh_object((Object){.range = range_at((uintptr_t)block, bytes), .kind = OBJECT_HEAP});
     omp2cuda_unlock();
@@ -120,8 +134,20 @@ void omp2cuda_note_foreign_code(void) {
     omp2cuda_unlock();
 }
 
-void omp2cuda_register_static(const volatile void *begin, unsigned long bytes, int use) {
+// Any static object may be the library's.
+void omp2cuda_note_unloading(void) {
     if (!lock_table()) return;
+    omp2cuda_bring_all_home(OMP2CUDA_WRITE);
+    remove_objects(EVERYWHERE, OBJECT_STATIC);
+    omp2cuda_unlock();
+}
+
+// A function enters its static objects on every call, so repeats must not take the lock.
+void omp2cuda_register_static(const volatile void *begin, unsigned long bytes, int use) {
+    static _Thread_local const volatile void *entered[REMEMBERED_STATICS];
+    size_t slot = (uintptr_t)begin % REMEMBERED_STATICS;
+    if (entered[slot] == begin || !lock_table()) return;
+    entered[slot] = begin;
     Object object = {range_at((uintptr_t)begin, bytes), OBJECT_STATIC, !(use & OMP2CUDA_WRITE),
                      false};
     const Object *known = object_at(object.range.begin);

@@ -12,6 +12,7 @@ void omp2cuda_note_mapping(const void *begin, size_t bytes, int access, int flag
 void omp2cuda_note_free(const void *block);
 void omp2cuda_note_resize(const void *block);
 void omp2cuda_note_unmapping(const void *begin, size_t bytes);
+void omp2cuda_note_unloading(void);
 
 // Before the call that starts a thread or background I/O, or that loads a library.
 void omp2cuda_note_thread(void);

@@ -210,14 +210,17 @@ static bool opencl_allocate(Block *block) {
     return false;
 }
 
+static bool set_next(void *kernel, unsigned *index, const void *bytes, size_t size) {
+    return CALL(clSetKernelArg, kernel, (*index)++, size, bytes);
+}
+
 static bool set_argument(void *kernel, unsigned *index, const Argument *argument) {
     if (argument->kind == ARGUMENT_VALUE)
-        return CALL(clSetKernelArg, kernel, (*index)++, argument->value.size,
-                    argument->value.bytes);
+        return set_next(kernel, index, argument->value.bytes, argument->value.size);
     const DeviceAddress *place = &argument->address;
-    return CALL(clSetKernelArg, kernel, (*index)++, sizeof(void *), (const void *)&place->handle) &&
+    return set_next(kernel, index, &place->handle, sizeof place->handle) &&
            (argument->kind == ARGUMENT_BLOCK ||
-            CALL(clSetKernelArg, kernel, (*index)++, sizeof place->offset, &place->offset));
+            set_next(kernel, index, &place->offset, sizeof place->offset));
 }
 
 static bool opencl_launch(Kernel kernel, const Grid *grid, const Argument *arguments,

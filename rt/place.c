@@ -165,6 +165,6 @@ omp2cuda_placement omp2cuda_place(const omp2cuda_launch *launch) {
 
 void omp2cuda_decline(omp2cuda_site *site) {
     ensure_started();
-    omp2cuda_host_all(OMP2CUDA_READ | OMP2CUDA_WRITE);
+    omp2cuda_host_all(OMP2CUDA_UPDATE);
     if (omp2cuda_keeps_stats) omp2cuda_begin_host_run(site, PATH_ORIGINAL);
 }

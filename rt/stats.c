@@ -56,7 +56,8 @@ void omp2cuda_begin_host_run(omp2cuda_site *site, Path path) {
 }
 
 void omp2cuda_loop_done(void) {
-    if (!omp2cuda_keeps_stats || host_run_count == 0 || --host_run_count >= MAX_NESTED_RUNS) return;
+    if (!omp2cuda_keeps_stats || host_run_count == 0) return;
+    if (--host_run_count >= MAX_NESTED_RUNS) return;
     const HostRun *run = &host_runs[host_run_count];
     if (run->record) add_time(run->record, run->start);
 }
@@ -130,7 +131,7 @@ static void write_at_exit(void) {
 bool omp2cuda_start_stats(void) {
     const char *path = secure_getenv("OMP2CUDA_STATS");
     if (!path || !*path) return false;
-    char *folder = *path == '/' ? NULL : getcwd(NULL, 0);
+    char *folder = *path == '/' ? NULL : get_current_dir_name();
     if (asprintf(&stats_path, "%s%s%s", folder ? folder : "", folder ? "/" : "", path) < 0 ||
         atexit(write_at_exit) != 0)
         omp2cuda_stop("out of memory");

@@ -74,6 +74,7 @@ WRAP_AFTER(omp2cuda_note_unmapping(at, bytes), int, munmap, (void *at, size_t by
 WRAP_AFTER(omp2cuda_note_unmapping(at, bytes), int, mprotect,
            (void *at, size_t bytes, int access), (at, bytes, access))
 WRAP_AFTER(omp2cuda_note_foreign_code(), void *, dlopen, (const char *path, int mode), (path, mode))
+WRAP_AFTER(omp2cuda_note_unloading(), int, dlclose, (void *library), (library))
 
 WRAP_CONCURRENT(pthread_create, (void *id, void *options, void *(*run)(void *), void *data),
                 (id, options, run, data))

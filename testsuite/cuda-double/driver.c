@@ -16,7 +16,8 @@ enum { MULTIPROCESSORS = 2, MAX_BLOCK_DEPTH = 64, MAX_GRID_ROWS = 65535 };
 
 static pid_t initialised_by;
 static char the_context, the_stream;
-static _Thread_local void *current_context;
+// LeakSanitizer can crash on the default model in a library that is loaded late.
+static _Thread_local void *current_context __attribute__((tls_model("initial-exec")));
 
 static bool is_injected(const char *name) {
     static long calls;

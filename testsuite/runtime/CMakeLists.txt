@@ -30,6 +30,20 @@ target_link_options(runtime_wrapped PRIVATE ${wrap_options})
 target_link_options(runtime_foreign PRIVATE
   ${wrap_options} -Wl,--defsym=omp2cuda_has_foreign_code=omp2cuda_is_resident)
 
+# A library and the program that uses it each embed the runtime.
+add_library(runtime_embedder SHARED embedder.c)
+add_executable(runtime_embedded embedded_test.c)
+foreach(target runtime_embedder runtime_embedded)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
+  target_link_libraries(${target} PRIVATE omp2cuda_rt OpenMP::OpenMP_C)
+endforeach()
+target_link_libraries(runtime_embedded PRIVATE runtime_embedder)
+add_test(NAME runtime/embedded COMMAND runtime_embedded)
+set_tests_properties(runtime/embedded PROPERTIES
+  ENVIRONMENT "OMP2CUDA_DEVICE=cpu;OMP2CUDA_STATS=/dev/stdout"
+  PASS_REGULAR_EXPRESSION "program\\.c[^[]*library\\.c"
+  FAIL_REGULAR_EXPRESSION "regions.*regions")
+
 function(add_runtime_tests link device)
   set(environment OMP2CUDA_DEVICE=${device} LD_LIBRARY_PATH=${double_home} OMP_NUM_THREADS=4
     OMP_WAIT_POLICY=passive XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache)

@@ -1,4 +1,5 @@
 // The rule of OMP2CUDA_DEVICE=auto, with the CUDA double for a GPU and four CPU threads.
+#include "rt/allocations.h"
 #include "rt/device.h"
 #include "testsuite/runtime/launches.h"
 
@@ -45,6 +46,25 @@ static void test_team(void) {
     rerun_with_gpus("0");
 }
 
+static void run_after_many_blocks(void) {
+    for (int i = 0; i < 30000; i++) free(new_words(1));
+    unsigned *minor = new_words(N);
+    unsigned *major = new_words(10L * N);
+    assert_on_device(.out = major, .count = N, .work = huge, .out_flags = OMP2CUDA_UNBOUNDED);
+    g_assert_null(object_at((uintptr_t)minor));
+    assert_on_device(.out = minor, .in = major, .count = N, .work = huge,
+                     .out_flags = OMP2CUDA_INSIDE);
+    unsigned *moved = realloc(minor, 10L * N * WORD);
+    assert_multiples(moved, N, 2);
+    free(moved);
+    free(major);
+}
+
+static void test_many_blocks(void) {
+    IN_RERUN(run_after_many_blocks());
+    rerun_with_gpus("0");
+}
+
 static void run_without_gpu(void) {
     test_module.opencl_source = NULL; // the machine may have a real GPU
     unsigned *a = new_words(N);
@@ -63,5 +83,6 @@ static void test_driver_without_gpu(void) {
 void add_auto_tests(void) {
     g_test_add_func("/auto/one-thread", test_one_thread);
     g_test_add_func("/auto/team", test_team);
+    g_test_add_func("/auto/many-blocks", test_many_blocks);
     g_test_add_func("/auto/driver-without-gpu", test_driver_without_gpu);
 }

@@ -76,8 +76,7 @@ static bool offer_to_device(const omp2cuda_launch *launch, bool has_witness) {
     static Footprint footprint;
     const omp2cuda_module *module = launch->site->module;
     if (device_is_named()) omp2cuda_open_device(module);
-    if (omp2cuda_device.is_unusable || !module || !(module->cuda_image || module->opencl_source))
-        return false;
+    if (omp2cuda_device.is_unusable) return false;
     note_launching_thread();
     if (!omp2cuda_find_footprint(launch, &footprint)) return false;
     const omp2cuda_variant *variant = choose_variant(launch, &footprint, has_witness);
@@ -133,6 +132,9 @@ static bool try_device_as_team(const omp2cuda_launch *launch) {
 }
 
 static bool runs_on_device(const omp2cuda_launch *launch) {
+    const omp2cuda_module *module = launch->site->module;
+    if (!module || !(device_is_named() || module->cuda_image || module->opencl_source))
+        return false;
     int level = omp_get_level();
     if (level > (launch->site->flags & OMP2CUDA_IN_TEAM ? 1 : 0)) return false;
     bool is_small = !device_is_named() && launch->work < WORTHY_WORK;

@@ -53,7 +53,8 @@ static gboolean is_invisible_to_caller(void *var, void *entry, void *unused) {
     return var_is_automatic(var) || !((Assignments *)entry)->values->len;
 }
 
-Effects *effects_of_function(const EffectContext *context, const IrFunction *function) {
+Effects *effects_of_function(const EffectContext *context, const IrFunction *function,
+                             bool is_coarse) {
     Walk walk = begin_walk(context);
     IR_EACH(IrVar, parameter, function->parameters) {
         walk_extents(&walk, parameter->type, (IrSpan){.last = function->body->span.first});
@@ -62,6 +63,10 @@ Effects *effects_of_function(const EffectContext *context, const IrFunction *fun
             walk.privates = var_list_add(walk.privates, parameter);
     }
     walk_stmt(&walk, function->body);
+    for (guint i = 0; is_coarse && i < walk.accesses->len; i++) {
+        HostAccess *access = &g_array_index(walk.accesses, HostAccess, i);
+        access->begin = access->when = NULL;
+    }
     resolve_accesses(&walk);
     g_hash_table_foreach_remove(walk.effects->assigned, is_invisible_to_caller, NULL);
     return end_walk(&walk);

@@ -47,6 +47,7 @@ typedef struct {
 
     // Filled by effects_analyse.
     GHashTable *exposed; // canonical variables that a pointer in a kernel might reach
+    GHashTable *changed; // canonical variables that are assigned by name somewhere
     GHashTable *summaries;
     bool abandons_frames;  // longjmp or the like is called
     bool catches_jumps;    // setjmp is called, so unknown code may call longjmp

@@ -88,6 +88,10 @@ static const Formula *walk_load(Walk *walk, const IrExpr *lvalue) {
     const Formula *address = walk_address(walk, lvalue);
     note_use(walk, lvalue, address, USE_READ);
     if (!is_tracked(lvalue->type) || is_bit_field(lvalue)) return NULL;
+    const IrVar *named = ir_named_object(lvalue);
+    if (named && named->type->kind == TYPE_ARRAY && lvalue->type->kind == TYPE_POINTER &&
+        holds_only_literals(walk->context, named))
+        return formula_fresh();
     if (lvalue->kind == EXPR_VAR) {
         IrVar *var = lvalue->var;
         if (var->is_thread_local) return NULL;
@@ -218,6 +222,11 @@ void walk_extents(Walk *walk, const IrType *type, IrSpan written) {
     }
 }
 
+static bool only_sets_va_list(const IrExpr *expr) {
+    return g_str_has_suffix(expr->text, "va_start") || g_str_has_suffix(expr->text, "va_end") ||
+           g_str_has_suffix(expr->text, "va_copy");
+}
+
 const Formula *walk_value(Walk *walk, const IrExpr *expr) {
     if (!expr) return NULL;
     switch (expr->kind) {
@@ -246,7 +255,9 @@ const Formula *walk_value(Walk *walk, const IrExpr *expr) {
     case EXPR_CALL: return walk_call(walk, expr);
     case EXPR_SIZEOF: walk_extents(walk, expr->computation, expr->span); return NULL;
     case EXPR_STATEMENT: walk_stmt(walk, expr->body); return NULL;
-    case EXPR_OTHER: note_unknown_code(walk); break;
+    case EXPR_OTHER:
+        if (!only_sets_va_list(expr)) note_unknown_code(walk);
+        break;
     case EXPR_INIT: break;
     }
     IR_EACH(IrExpr, item, expr->items) walk_value(walk, item);

@@ -49,6 +49,8 @@ static bool survey_expr(IrExpr *expr, void *context) {
         ir_walk_expr(expr->b, &visitor);
         return false;
     }
+    const IrVar *target = expr->kind == EXPR_ASSIGN ? ir_named_object(expr->a) : NULL;
+    if (target) g_hash_table_add(survey->context->changed, target->canonical);
     const IrVar *var = is_address(expr) ? ir_named_object(expr->a) : NULL;
     if (var) g_hash_table_add(survey->context->exposed, var->canonical);
     return true;
@@ -98,13 +100,29 @@ bool effects_may_stay_on_device(const EffectContext *context, const IrVar *var) 
     return (size < 0 || size > context->small_object) && effects_may_reach_kernel(context, var);
 }
 
+static bool is_literal_text(const IrExpr *init) {
+    if (!init) return true;
+    IR_EACH(IrExpr, item, init->items)
+        if (!is_literal_text(item)) return false;
+    const IrExpr *value = ir_strip_casts(init);
+    return init->kind == EXPR_INIT ||
+           (value->kind == EXPR_DECAY && value->a->kind == EXPR_STRING) ||
+           (value->kind == EXPR_INT && !value->integer);
+}
+
+bool holds_only_literals(const EffectContext *context, const IrVar *var) {
+    var = var->canonical;
+    return var->init && !var->address_escapes && !g_hash_table_contains(context->changed, var) &&
+           is_literal_text(var->init);
+}
+
 // ---- Summaries
 
 typedef struct {
     EffectContext *context;
     GPtrArray *order; // callees come before their callers, but for recursion
     GHashTable *open;
-    bool is_recursive;
+    GHashTable *reentered; // every cycle of calls has one of these
 } Ordering;
 
 static void order_function(Ordering *ordering, IrFunction *function);
@@ -117,7 +135,8 @@ static bool order_callee(IrExpr *expr, void *context) {
 
 static void order_function(Ordering *ordering, IrFunction *function) {
     GHashTable *summaries = ordering->context->summaries;
-    ordering->is_recursive |= g_hash_table_contains(ordering->open, function);
+    if (g_hash_table_contains(ordering->open, function))
+        g_hash_table_add(ordering->reentered, function);
     if (g_hash_table_contains(summaries, function)) return;
     g_hash_table_insert(summaries, function, effects_of(ordering->context, (Code){0}));
     g_hash_table_add(ordering->open, function);
@@ -147,7 +166,9 @@ static bool summarise(const Ordering *ordering, GHashTable *abandoned, bool give
     bool changed = false;
     IR_EACH(IrFunction, function, ordering->order) {
         if (g_hash_table_contains(abandoned, function)) continue;
-        Effects *summary = effects_of_function(context, function);
+        // Ranges would grow with each round.
+        bool is_coarse = g_hash_table_contains(ordering->reentered, function);
+        Effects *summary = effects_of_function(context, function, is_coarse);
         if (!same_summary(summary, g_hash_table_lookup(context->summaries, function))) {
             changed = true;
             if (gives_up) {
@@ -175,18 +196,21 @@ static void summarise_program(EffectContext *context, const IrProgram *program, 
     g_autoptr(GPtrArray) order = g_ptr_array_new();
     g_autoptr(GHashTable) open = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) abandoned = g_hash_table_new(NULL, NULL);
-    Ordering ordering = {.context = context, .order = order, .open = open};
+    g_autoptr(GHashTable) reentered = g_hash_table_new(NULL, NULL);
+    Ordering ordering = {context, order, open, reentered};
     IR_EACH(IrUnit, unit, program->units)
         IR_EACH(IrFunction, function, unit->functions)
             if (function->body) order_function(&ordering, function);
     int round = 0;
-    while (summarise(&ordering, abandoned, round >= MAX_ROUNDS) && ordering.is_recursive) round++;
+    while (summarise(&ordering, abandoned, round >= MAX_ROUNDS) && g_hash_table_size(reentered))
+        round++;
     IR_EACH(IrFunction, function, order)
         context->has_data_handler |= has_handler && may_be_data_handler(context, function);
 }
 
 void effects_analyse(EffectContext *context, const IrProgram *program) {
     context->exposed = g_hash_table_new(NULL, NULL);
+    context->changed = g_hash_table_new(NULL, NULL);
     context->summaries = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)effects_free);
     Survey survey = {.context = context, .has_foreign_callers = !program->is_closed};
     IR_EACH(IrUnit, unit, program->units) survey_unit(&survey, program, unit);

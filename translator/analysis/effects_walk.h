@@ -99,5 +99,12 @@ void resolve_accesses(Walk *walk);
 
 // ---- effects.c
 
-// What a call does, in terms of the parameters and of variables that outlive it.
-Effects *effects_of_function(const EffectContext *context, const IrFunction *function);
+// What a call does, in terms of the parameters and of variables that outlive it. A coarse summary
+// has no ranges or conditions.
+Effects *effects_of_function(const EffectContext *context, const IrFunction *function,
+                             bool is_coarse);
+
+// ---- effects_program.c
+
+// Whether every pointer in the variable is always null or a string literal.
+bool holds_only_literals(const EffectContext *context, const IrVar *var);

@@ -34,7 +34,7 @@ int main(void) {
         printf("%u %u %u\n", seen, sum, last);
     }
     printf("%u\n", advance_and_peek(a));
-    for (int t = 0; a[3] % 5 != 0 && t < 9; a[t++] += 1) printf("%u\n", advance(a));
+    for (int t = 0; a[3] % 5 != 0 && t < 9; a[2] += ++t) printf("%u\n", advance(a));
     do seen = advance(a);
     while (a[5] % 3 != 0);
     printf("%u\n", seen);

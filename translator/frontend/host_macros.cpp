@@ -11,10 +11,10 @@ namespace {
 // Clang reads the host's definitions under these names, ahead of its own.
 constexpr StringRef hostPrefix = "__omp2cuda_host_";
 
-// Macros of Clang's own headers expand to these.
+// Macros from the command line, and those that the macros of Clang's own headers expand to.
 bool staysInUserFiles(StringRef name) {
-    return name.starts_with("__CLANG_ATOMIC_") || name == "__BOOL_WIDTH__" ||
-           name == "__LLONG_WIDTH__";
+    return !name.starts_with("_") || name.starts_with("__CLANG_ATOMIC_") ||
+           name == "__BOOL_WIDTH__" || name == "__LLONG_WIDTH__";
 }
 
 // <math.h> passes these on to the user under other names.

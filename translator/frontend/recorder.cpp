@@ -11,7 +11,7 @@ namespace omp2cuda {
 namespace {
 
 // Clang recurses over a chain of operators before its depth can be measured.
-constexpr int maxUnbrokenTokens = 20 * maxNesting;
+constexpr int maxUnbrokenTokens = 4 * maxNesting;
 
 // The rest of a directive's line, with its continuations joined.
 std::string restOfLine(const char *&text) {

@@ -32,6 +32,16 @@ static unsigned peek(const unsigned *p, int at) { return p[at]; }
 static void poke(unsigned *p, int at) { p += at; *p ^= sum; }
 static void poke_shared(void) { shared[cursor] += sum; }
 static void poke_next(void) { cursor = (cursor + 101) % N; shared[cursor] += 3; }
+static void poke_when(unsigned *p, int k, int every) {
+    if (every == 0 || k % every != 0) return;
+    p[k] += 5;
+    if (cursor > 150 && !(k & 4)) sum += shared[k]; else p[cursor]++;
+}
+static void poke_by_case(unsigned *p, int k) {
+    switch (k % 3) { case 0: if (k % 2) return; case 1: p[k] += 7; break; default: k /= 2; }
+    if (k % 5 == 0) goto inside;
+    if (k < 100) { inside: p[1] += p[k]; }
+}
 static void exchange(unsigned **p, unsigned **q) { unsigned *old = *p; *p = *q; *q = old; }
 static unsigned look(const View *view) { return view->data[view->at]; }
 static void retarget(View *view, unsigned *p) { view->data = p; view->data[view->at]++; }
@@ -81,6 +91,11 @@ HOST = [
     "retarget(&view, {p});",
     "sum += peek({p}, {i});",
     "poke({p}, {i});",
+    "poke_when({p}, {i}, {s} % 4);",
+    "poke_by_case({p}, {i});",
+    "for (i = 0; i < 4; i++) {{ if (k % 2) {p}[i] += 1; else sum += {p}[k]; }}",
+    "for (i = 0; i < 4; i++) {{ if (k % 2) {p}[N - 1] += 1; k = (k + 1) % N; }}",
+    "for (i = 0; i < k % 3; i++) sum += look(&view) + view.data[i];",
     "poke_shared();",
     "poke_next();",
     "sum += fold({p}, 30);",

@@ -222,11 +222,6 @@ void walk_extents(Walk *walk, const IrType *type, IrSpan written) {
     }
 }
 
-static bool only_sets_va_list(const IrExpr *expr) {
-    return g_str_has_suffix(expr->text, "va_start") || g_str_has_suffix(expr->text, "va_end") ||
-           g_str_has_suffix(expr->text, "va_copy");
-}
-
 const Formula *walk_value(Walk *walk, const IrExpr *expr) {
     if (!expr) return NULL;
     switch (expr->kind) {
@@ -256,7 +251,7 @@ const Formula *walk_value(Walk *walk, const IrExpr *expr) {
     case EXPR_SIZEOF: walk_extents(walk, expr->computation, expr->span); return NULL;
     case EXPR_STATEMENT: walk_stmt(walk, expr->body); return NULL;
     case EXPR_OTHER:
-        if (!only_sets_va_list(expr)) note_unknown_code(walk);
+        if (!g_str_has_suffix(expr->text, "va_start")) note_unknown_code(walk);
         break;
     case EXPR_INIT: break;
     }

@@ -29,7 +29,7 @@ static const LibcFunction functions[] = {
      "object_size prefetch",
      "-", LIBC_PURE},
     {"add_overflow sub_overflow mul_overflow", "--o", 0},
-    {"unreachable rand srand random srandom drand48 lrand48 mrand48 "
+    {"va_end va_copy unreachable rand srand random srandom drand48 lrand48 mrand48 "
      "srand48 getpid getpagesize sysconf fegetround",
      "-", 0},
     {"rand_r erand48 nrand48 jrand48", "w", 0},

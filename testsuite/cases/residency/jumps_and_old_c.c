@@ -32,7 +32,7 @@ again:
     }
     advance();
     switch (t) {
-    case 0: advance(); /* fall through */
+    case 0: advance(); __attribute__((fallthrough));
     case 1: a[7] = sum; break;
     default:
         for (i = 0; i < 3; i++) {

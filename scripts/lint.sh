@@ -24,8 +24,11 @@ files '*.c' '*.h' '*.cpp' '*.cu' '*.cuh' | xargs -0 clang-format-19 --dry-run -W
 "$tools/bin/mypy" --strict --cache-dir "$tools/mypy-cache" --no-error-summary \
     testsuite/check_paths.py testsuite/bench/*.py || status=1
 
-run-clang-tidy-19 -quiet -p "$build" >"$build/clang-tidy.log" 2>&1 || {
-    grep -Ev '^(\[ *[0-9]+/|[0-9]+ warnings? generated|$)' "$build/clang-tidy.log"
-    status=1
-}
+# CMake knows the flags of what it builds. The rest are OpenMP programs that stand alone.
+log=$build/clang-tidy.log
+run-clang-tidy-19 -quiet -p "$build" >"$log" 2>&1 || status=1
+files 'samples/*.c' 'testsuite/bench/*.c' 'testsuite/cases/*.c' 'testsuite/gpu/*.c' |
+    xargs -0 -P "$(nproc)" -I FILE clang-tidy-19 --quiet FILE -- \
+        -fopenmp -w -isystem translator/frontend/include >>"$log" 2>&1 || status=1
+if grep -E ': error: ' "$log" | sort -u | grep .; then echo "The details are in $log"; fi
 exit $status

@@ -29,6 +29,10 @@ add_sources() {
     else
         find -L "$(dirname "$1")" -maxdepth 1 -name '*.h' -exec cp {} "$program/original" \;
         cp "$1" "$program/original"
+        # A case of several files names the others in its RUN line.
+        grep -a '^// RUN:' "$1" | grep -o '%S/[^" ]*\.c' | while read -r other; do
+            cp "$(dirname "$1")${other#%S}" "$program/original"
+        done
     fi
     find "$program/original" -maxdepth 1 \( -name '*.c' -o -name settings \) \
         -exec grep -ahE '^// [a-z]+: ' {} + | tr -d '\r' >"$program/settings"

@@ -95,6 +95,11 @@ OMP2CUDA_INLINE void omp2cuda_host_part(const volatile void *omp2cuda_base, long
                             omp2cuda_use);
 }
 
+/* A guard for all memory that is not in the allocation table: no object is at this address. */
+OMP2CUDA_INLINE void omp2cuda_host_unregistered(int omp2cuda_use) {
+    omp2cuda_host_object((const volatile void *)1, omp2cuda_use);
+}
+
 #define OMP2CUDA_WHEN(condition, guard) (omp2cuda_resident() && (condition) != 0 ? guard : (void)0)
 
 /* For guards' arguments: the value at base + offset, or zero if the base is null. */

@@ -101,7 +101,7 @@ static void guard_body(Flow *flow, const IrDirective *directive, const IrStmt *b
 
 void guard_construct(Flow *flow, const IrStmt *stmt, Place place) {
     const IrDirective *directive = stmt->directive;
-    bool launches = holds_launch(flow->plan, stmt);
+    bool launches = holds_launch(flow->landmarks, stmt->span);
     IrStmt outer = *stmt;
     const IrStmt *body = NULL;
     if (is_for_one_thread(directive) || (launches && takes_guards(stmt)))

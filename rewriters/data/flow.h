@@ -2,10 +2,12 @@
 #pragma once
 
 #include "rewriters/data/knowledge.h"
+#include "rewriters/data/landmarks.h"
 
 typedef struct {
     Plan *plan;
     IrFunction *function;
+    const Landmarks *landmarks;
     Knowledge known;
     const Knowledge *at_switch;
     GHashTable *at_labels; // the variables that are defined at every goto so far, by label

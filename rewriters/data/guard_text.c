@@ -24,6 +24,13 @@ bool guard_can_print(const Plan *plan, const Formula *formula) {
     return formula_all(formula, is_printable, plan);
 }
 
+bool guard_is_for_unregistered(const Plan *plan, const Formula *base) {
+    const IrVar *var = base->kind == FORMULA_ADDRESS && base->is_remote ? base->var : NULL;
+    return var && var->storage == STORAGE_STATIC && var->function &&
+           !is_launching(plan, var->function) &&
+           !g_hash_table_contains(plan->effects.kernel_objects, var);
+}
+
 static const char *print(const Printer *printer, const Formula *formula, int precedence);
 
 static const char *integer_type_name(const IrType *type) {
@@ -129,7 +136,10 @@ static const char *object_size_text(const Formula *base) {
 }
 
 static const char *print_guard(const Printer *printer, const HostAccess *access) {
-    const char *base = print(printer, access->base, 0), *use = use_text(access->use);
+    const char *use = use_text(access->use);
+    if (guard_is_for_unregistered(printer->plan, access->base))
+        return ir_format("omp2cuda_host_unregistered(%s)", use);
+    const char *base = print(printer, access->base, 0);
     if (access->is_freed) return ir_format("omp2cuda_host_frees(%s)", base);
     if (access->begin)
         return ir_format("omp2cuda_host_part(%s, %s, %s, %s)", base,

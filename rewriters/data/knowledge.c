@@ -59,11 +59,12 @@ static Use collect_accesses(const Knowledge *knowledge, const Plan *plan, const 
     Use anywhere = effects->flags & EFFECT_BOUNDARY ? USE_WRITE : effects->anywhere;
     IR_EACH(HostAccess, exact, effects->accesses) {
         HostAccess access = *exact;
-        if (!can_evaluate(knowledge, plan, exact, access.begin) ||
+        bool is_unregistered = guard_is_for_unregistered(plan, access.base);
+        if (is_unregistered || !can_evaluate(knowledge, plan, exact, access.begin) ||
             !can_evaluate(knowledge, plan, exact, access.end))
             access.begin = access.end = NULL;
         if (!can_evaluate(knowledge, plan, exact, access.when)) access.when = NULL;
-        if (can_evaluate(knowledge, plan, exact, access.base))
+        if (is_unregistered || can_evaluate(knowledge, plan, exact, access.base))
             g_array_append_val(accesses, access);
         else
             anywhere = MAX(anywhere, access.use);

@@ -21,7 +21,8 @@ static bool note_call(IrExpr *expr, void *context) {
 static void mark_launching(Plan *plan, GHashTable *callers, IrFunction *function) {
     if (!g_hash_table_add(plan->effects.launching, function)) return;
     GPtrArray *list = g_hash_table_lookup(callers, function);
-    if (list) g_hash_table_add(plan->called, function);
+    if (!list) return;
+    g_hash_table_add(plan->called, function);
     IR_EACH(IrFunction, caller, list) {
         if (g_hash_table_contains(plan->editable, caller->unit))
             mark_launching(plan, callers, caller);
@@ -56,27 +57,4 @@ bool is_launching(const Plan *plan, const IrFunction *function) {
 bool is_launching_call(const Plan *plan, const IrExpr *expr) {
     return expr->kind == EXPR_CALL && expr->function &&
            is_launching(plan, expr->function->definition);
-}
-
-typedef struct {
-    const Plan *plan;
-    bool found;
-} Search;
-
-static bool match_launch_point(IrStmt *stmt, void *context) {
-    Search *search = context;
-    search->found |= g_hash_table_contains(search->plan->launch_points, stmt) != 0;
-    return !search->found;
-}
-
-static bool match_launching_call(IrExpr *expr, void *context) {
-    Search *search = context;
-    search->found |= is_launching_call(search->plan, expr);
-    return !search->found;
-}
-
-bool holds_launch(const Plan *plan, const IrStmt *stmt) {
-    Search search = {.plan = plan};
-    ir_walk_stmt(stmt, &(IrVisitor){match_launch_point, match_launching_call, &search});
-    return search.found;
 }

@@ -1,13 +1,13 @@
 // Enters static and stack objects in the allocation table, so that kernels know their extents and
 // no device copy outlives its object.
-#include "rewriters/data/plan.h"
+#include "rewriters/data/landmarks.h"
 #include "translator/analysis/libc.h"
 #include "translator/ir/build.h"
 
 typedef struct {
     Plan *plan;
     IrFunction *function;
-    bool has_computed_goto;  // a cleanup variable may not be jumped over, even on the way out
+    const Landmarks *landmarks;
     GHashTable *block_items; // declarations that have been dealt with
 } Registration;
 
@@ -58,9 +58,10 @@ static void add_after(Registration *registration, const IrStmt *declaration, con
     plan_wrap(registration->plan, registration->function->unit, declaration->span, NULL, text);
 }
 
-static void register_declared(Registration *registration, const IrStmt *block, guint index) {
+static void register_declared(Registration *registration, const IrStmt *block,
+                              const IrStmt *declaration) {
     const Plan *plan = registration->plan;
-    const IrStmt *declaration = block->items->pdata[index];
+
     g_hash_table_add(registration->block_items, (void *)declaration);
     IR_EACH(IrVar, var, declaration->vars)
         if (var->storage == STORAGE_STATIC && is_registrable(plan, var))
@@ -68,10 +69,11 @@ static void register_declared(Registration *registration, const IrStmt *block, g
                       ir_format(" OMP2CUDA_STATIC_OBJECT(%s, %s);", var->name, allowed_use(var)));
 
     g_autofree char *text = scoped_text(plan, declaration);
-    GPtrArray rest = {block->items->pdata + index, block->items->len - index};
-    IrStmt scope = {.kind = STMT_BLOCK, .items = &rest};
-    if (!*text || !holds_launch(plan, &scope)) return;
-    if (registration->has_computed_goto || is_jumped_into(registration->function, &scope))
+    const Landmarks *landmarks = registration->landmarks;
+    IrSpan scope = {.first = declaration->span.first, .last = block->span.last};
+    if (!*text || !holds_launch(landmarks, scope)) return;
+    // No jump may enter a cleanup variable's scope, and a computed one may not leave it either.
+    if (landmarks->has_computed_goto || is_jumped_into(landmarks, scope))
         seal_if_needed(registration, declaration);
     else
         add_after(registration, declaration, g_intern_string(text));
@@ -83,7 +85,7 @@ static bool visit_stmt(IrStmt *stmt, void *context) {
     if (stmt->kind == STMT_DECLARE && !g_hash_table_contains(registration->block_items, stmt))
         seal_if_needed(registration, stmt);
     IR_EACH(IrStmt, item, stmt->items)
-        if (item->kind == STMT_DECLARE) register_declared(registration, stmt, item_at);
+        if (item->kind == STMT_DECLARE) register_declared(registration, stmt, item);
     return true;
 }
 
@@ -104,7 +106,8 @@ static bool visit_expr(IrExpr *expr, void *context) {
 
 void register_locals(Plan *plan, IrFunction *function) {
     g_autoptr(GHashTable) block_items = g_hash_table_new(NULL, NULL);
-    Registration registration = {plan, function, has_computed_goto(function), block_items};
+    g_autoptr(Landmarks) landmarks = landmarks_new(plan, function);
+    Registration registration = {plan, function, landmarks, block_items};
     ir_walk_stmt(function->body, &(IrVisitor){visit_stmt, visit_expr, &registration});
     g_autoptr(GString) text = g_string_new(NULL);
     append_stack_objects(text, plan, function->parameters);

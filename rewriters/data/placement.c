@@ -41,7 +41,8 @@ static void guard_if(Flow *flow, const IrStmt *stmt, Place place) {
 }
 
 static bool is_quiet(const Flow *flow, const IrStmt *stmt) {
-    return !holds_launch(flow->plan, stmt) && !is_jumped_into(flow->function, stmt);
+    return !holds_launch(flow->landmarks, stmt->span) &&
+           !is_jumped_into(flow->landmarks, stmt->span);
 }
 
 // What holds all through a loop or a switch.
@@ -139,7 +140,9 @@ void guard_stmt(Flow *flow, const IrStmt *stmt, Place place) {
 
 void place_guards(Plan *plan, IrFunction *function) {
     g_autoptr(GHashTable) at_labels = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(Landmarks) landmarks = landmarks_new(plan, function);
     Flow flow = {.plan = plan,
+                 .landmarks = landmarks,
                  .function = function,
                  .at_labels = at_labels,
                  .is_sealed = g_hash_table_contains(plan->sealed, function)};

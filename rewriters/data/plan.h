@@ -35,14 +35,6 @@ void plan_fetch_after(Plan *plan, const LaunchPoint *point);
 void find_launching_functions(Plan *plan);
 bool is_launching(const Plan *plan, const IrFunction *function);
 bool is_launching_call(const Plan *plan, const IrExpr *expr);
-// Whether the statement is or contains a launch point, or a call to a launching function.
-bool holds_launch(const Plan *plan, const IrStmt *stmt);
-
-// ---- jumps.c
-
-// Whether a goto or a switch outside the statement can jump into it.
-bool is_jumped_into(const IrFunction *function, const IrStmt *stmt);
-bool has_computed_goto(const IrFunction *function);
 
 // ---- objects.c
 

@@ -2,6 +2,9 @@
 #include "translator/analysis/effects_walk.h"
 #include "translator/ir/build.h"
 
+// A summary with more is taken to change all of them.
+enum { MAX_ASSIGNED_GLOBALS = 128 };
+
 static void free_assignments(void *entry) {
     g_ptr_array_unref(((Assignments *)entry)->values);
     g_free(entry);
@@ -69,5 +72,9 @@ Effects *effects_of_function(const EffectContext *context, const IrFunction *fun
     }
     resolve_accesses(&walk);
     g_hash_table_foreach_remove(walk.effects->assigned, is_invisible_to_caller, NULL);
+    if (g_hash_table_size(walk.effects->assigned) > MAX_ASSIGNED_GLOBALS) {
+        g_hash_table_remove_all(walk.effects->assigned);
+        walk.effects->stores |= STORE_GLOBALS;
+    }
     return end_walk(&walk);
 }

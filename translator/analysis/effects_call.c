@@ -183,7 +183,7 @@ const Formula *walk_call(Walk *walk, const IrExpr *expr) {
     bool was_muted = walk->is_muted;
     walk->is_muted |= expr == walk->finished;
     walk_value(walk, expr->a);
-    g_autofree Argument *arguments = g_new0(Argument, ir_count(expr->items) + 1);
+    Argument *arguments = g_new0(Argument, ir_count(expr->items) + 1);
     IR_EACH(IrExpr, item, expr->items)
         arguments[item_at] = (Argument){item->type, walk_value(walk, item)};
 
@@ -198,6 +198,7 @@ const Formula *walk_call(Walk *walk, const IrExpr *expr) {
     } else {
         note_unknown_code(walk);
     }
+    g_free(arguments);
     walk->is_muted = was_muted;
     return known && known->flags & LIBC_FRESH && expr->type->kind == TYPE_POINTER ? formula_fresh()
                                                                                   : NULL;

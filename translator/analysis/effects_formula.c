@@ -97,8 +97,12 @@ static const Formula *make_operation(Formula formula) {
     if (formula.op == OP_SUB) return formula_operation(OP_ADD, a, scale(b, UINT64_MAX));
     if (formula.op == OP_MUL && b->kind == FORMULA_CONSTANT) return scale(a, (uint64_t)b->constant);
     if (formula.op == OP_MUL && a->kind == FORMULA_CONSTANT) return scale(b, (uint64_t)a->constant);
-    if (formula_is_division(&formula) && b->kind == FORMULA_CONSTANT && b->constant == 0)
-        return NULL;
+    if (formula_is_division(&formula) && b->kind == FORMULA_CONSTANT && b->constant == 0) return b;
+    if ((formula.op == OP_LOGICAL_AND || formula.op == OP_LOGICAL_OR) &&
+        a->kind == FORMULA_CONSTANT) {
+        bool is_decided = (a->constant != 0) == (formula.op == OP_LOGICAL_OR);
+        return formula_not(formula_not(is_decided ? a : b));
+    }
     return keep(formula);
 }
 

@@ -35,7 +35,9 @@ static bool survey_expr(IrExpr *expr, void *context) {
     IrVisitor visitor = {survey_stmt, survey_expr, survey};
     if (expr->function && !expr->function->definition) {
         const LibcFunction *known = libc_lookup(expr->function);
-        survey->library_flags |= known ? known->flags : LIBC_OPAQUE;
+        if (known) survey->library_flags |= known->flags;
+        // It may keep a pointer for an exit handler of its own.
+        survey->context->is_exit_observed |= !known;
     }
     if (expr->kind == EXPR_CALL && forgets_arguments(survey, expr)) {
         IR_EACH(IrExpr, item, expr->items) {
@@ -218,6 +220,6 @@ void effects_analyse(EffectContext *context, const IrProgram *program) {
     context->abandons_frames = flags & (LIBC_JUMPS | LIBC_LANDS);
     context->catches_jumps = flags & LIBC_LANDS;
     context->is_concurrent = survey.has_foreign_callers || flags & LIBC_SPAWNS;
-    context->is_exit_observed |= survey.has_foreign_callers || flags & LIBC_OPAQUE;
+    context->is_exit_observed |= context->is_concurrent;
     summarise_program(context, program, flags & LIBC_HANDLES);
 }

@@ -160,7 +160,7 @@ static void add_origins(Resolver *resolver, const Formula *pointer, Use use) {
     if (base && base->kind == FORMULA_EITHER) {
         add_origins(resolver, base->a, use);
         add_origins(resolver, base->b, use);
-    } else if (base && base->kind == FORMULA_VALUE &&
+    } else if (base && base->var && base->kind == FORMULA_VALUE &&
                (var_is_automatic(base->var) || !entry || !entry->is_declared) &&
                !changes_unseen(resolver->effects, base->var, base->var->type)) {
         add_variable_origins(resolver, base, use);

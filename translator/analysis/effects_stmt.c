@@ -135,10 +135,12 @@ static void walk_loop(Walk *walk, const IrStmt *loop) {
     int exits = walk->exits, meetings = walk->meetings;
     bool may_have_broken = walk->may_have_broken;
     walk_branch(walk, loop->body, NULL);
-    if (range.counter)
-        hoist_accesses(walk, first, &range,
-                       exits == walk->exits &&
-                           assignments == assignment_count(walk->effects, range.counter));
+    if (range.counter) {
+        bool is_steady =
+            assignments == assignment_count(walk->effects, range.counter) &&
+            (var_is_automatic(range.counter) || !(walk->effects->stores & STORE_GLOBALS));
+        hoist_accesses(walk, first, &range, is_steady && exits == walk->exits);
+    }
     IrStmt after = {.kind = STMT_EXPR,
                     .value = loop->kind == STMT_DO ? loop->condition : loop->step};
     walk_branch(walk, &after, NULL);

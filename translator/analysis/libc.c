@@ -35,7 +35,9 @@ static const LibcFunction functions[] = {
     {"rand_r erand48 nrand48 jrand48", "w", 0},
 
     // Memory
-    {"malloc calloc aligned_alloc memalign valloc _mm_malloc __errno_location", "-", LIBC_FRESH},
+    {"malloc calloc aligned_alloc memalign valloc _mm_malloc __errno_location __ctype_b_loc "
+     "__ctype_tolower_loc __ctype_toupper_loc",
+     "-", LIBC_FRESH},
     {"alloca alloca_with_align", "-", LIBC_FRESH | LIBC_ALLOCA},
     {"posix_memalign", "o-", 0},
     {"realloc reallocarray", "w-", 0},
@@ -122,7 +124,14 @@ static const LibcFunction functions[] = {
     {"pthread_create thrd_create fork vfork clone shmat mmap mmap64", "-",
      LIBC_SPAWNS | LIBC_OPAQUE},
     {"signal sigset bsd_signal sysv_signal", "-", LIBC_HANDLES},
-    {"sigaction timer_create", "-", LIBC_HANDLES | LIBC_OPAQUE},
+    {"sigaction", "-", LIBC_HANDLES | LIBC_OPAQUE},
+    {"timer_create", "-", LIBC_HANDLES | LIBC_SPAWNS | LIBC_OPAQUE},
+
+    // Listed only because they leave nothing for exit to look at
+    {"getopt getopt_long strtok strtok_r getline getdelim asprintf bsearch setlocale stat fstat "
+     "gethostname uname getcwd system popen pclose freopen fdopen mkstemp sigemptyset sigaddset "
+     "setitimer alarm getrlimit setrlimit sched_getaffinity sched_setaffinity madvise",
+     "-", LIBC_OPAQUE},
 };
 
 static void enter(GHashTable *table, const LibcFunction *row, const char *suffix) {

@@ -33,11 +33,12 @@ void cc_require_translatable(const GPtrArray *arguments) {
 
 int cc_settle(const Invocation *invocation, Outcome outcome, const char *output, const char *loss) {
     if (outcome.status == EXIT_SUCCESS) return EXIT_SUCCESS;
-    bool is_error = invocation->options->strict;
-    if (outcome.status != EXIT_STRICT)
-        report(is_error ? SEVERITY_ERROR : SEVERITY_WARNING, "%s %s: %s", output, loss,
-               outcome.cause ? outcome.cause : "internal fault");
-    if (!is_error) return EXIT_SUCCESS;
+    const char *cause = outcome.cause ? outcome.cause : "internal fault";
+    if (!invocation->options->strict) {
+        report(SEVERITY_WARNING, "%s %s: %s", output, loss, cause);
+        return EXIT_SUCCESS;
+    }
+    if (outcome.status != EXIT_STRICT) report(SEVERITY_ERROR, "cannot build %s: %s", output, cause);
     remove(output);
     return outcome.status == EXIT_INTERNAL_FAULT ? EXIT_INTERNAL_FAULT : EXIT_FAILURE;
 }

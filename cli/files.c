@@ -29,8 +29,11 @@ char *scratch_path(const char *name) {
     return g_build_filename(folder, name, NULL);
 }
 
+// A compiler that outlives its parent finds no folder to add files to once that is renamed.
 void scratch_remove(void) {
-    if (scratch) remove_tree(scratch);
+    if (!scratch) return;
+    g_autofree char *renamed = g_strconcat(scratch, ".old", NULL);
+    remove_tree(rename(scratch, renamed) == 0 ? renamed : scratch);
 }
 
 GBytes *read_bytes(const char *path) {

@@ -61,7 +61,8 @@ GPtrArray *site_captures_in(const Site *site, const IrStmt *code) {
 }
 
 IrExpr *site_derive(Site *site, const char *name, IrExpr *value) {
-    if (value->kind == EXPR_INT || ir_loaded_var(ir_strip_casts(value))) return value;
+    const IrVar *plain = ir_loaded_var(ir_strip_casts(value));
+    if (value->kind == EXPR_INT || (plain && plain->type->kind == value->type->kind)) return value;
     IR_EACH(Capture, capture, site->kernel.captures)
         if (capture->kind == CAPTURE_DERIVED && ir_equal(capture->var->init, value))
             return ir_value(capture->var);

@@ -4,6 +4,14 @@
 #include "rewriters/print/files.h"
 #include "translator/analysis/flow.h"
 
+static const char *repair_clause(const PrivateVariable *private) {
+    const char *name = private->var->name;
+    if (private->is_reduction) return ir_format(" lastprivate(conditional: %s)", name);
+    // Without the first, a loop with no iterations would hand back a value that was never set.
+    if (private->copies_out) return ir_format(" firstprivate(%s) lastprivate(%s)", name, name);
+    return ir_format(" private(%s)", name);
+}
+
 void repair_sharing(const Site *site, GHashTable *editors) {
     Editor *editor = g_hash_table_lookup(editors, site->unit);
     const IrDirective *directive = site->stmt->directive;
@@ -16,12 +24,7 @@ void repair_sharing(const Site *site, GHashTable *editors) {
             editor_wrap(editor, innermost->body->span,
                         ir_format("{ __typeof__(%s) %s;", name, name), "}");
         else
-            editor_wrap(editor, pragma_end,
-                        ir_format(private->is_reduction ? " lastprivate(conditional: %s)"
-                                  : private->copies_out ? " lastprivate(%s)"
-                                                        : " private(%s)",
-                                  name),
-                        NULL);
+            editor_wrap(editor, pragma_end, repair_clause(private), NULL);
     }
 }
 

@@ -147,8 +147,10 @@ IrStmt *lower_atomic(Lowering *lowering, const IrStmt *stmt) {
     if (atomic.captured && lowering->open_loops > 0)
         site_refuse(site, &stmt->span, "spin-wait",
                     "an atomic read in an open-ended loop may wait for another thread");
-    if (ir_clause(stmt->directive, "seq_cst") || ir_clause(stmt->directive, "acq_rel") ||
-        ir_clause(stmt->directive, "acquire") || ir_clause(stmt->directive, "release"))
+    // Only a value that is read can tell a thread that others' writes are done.
+    if (atomic.captured &&
+        (ir_clause(stmt->directive, "seq_cst") || ir_clause(stmt->directive, "acq_rel") ||
+         ir_clause(stmt->directive, "acquire")))
         site_refuse(site, &stmt->span, "atomic-order", "this 'atomic' orders other accesses too");
     update.operand = lower_expr(lowering, update.operand);
     IrStmt *block = ir_block();

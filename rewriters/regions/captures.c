@@ -33,16 +33,15 @@ IrExpr *capture_object(Lowering *lowering, IrVar *var) {
                     var->name);
     IrType *type = var->type->size < 0 && !var->function ? var->canonical->type : var->type;
     bool is_array = var->type->kind == TYPE_ARRAY;
-    IrType *pointer = ir_pointer_type(is_array ? var->type->base : var->type);
-    if (var->type->kind != TYPE_POINTER)
-        pointer = lower_type(lowering, pointer, NULL);
-    else
-        pointer = ir_pointer_type(lower_type(lowering, var->type, NULL));
+    IrType *pointer =
+        lower_type(lowering, ir_pointer_type(is_array ? var->type->base : var->type), NULL);
     bool is_sized = type->size >= 0 || type->extent || type->length >= 0;
     IrExpr *bytes = is_sized && is_array ? size_in_bytes(lowering, type) : ir_long(type->size);
     Capture *capture = add_capture(site, CAPTURE_ADDRESS, ir_ref(var), var->name, pointer);
     if (is_sized) capture->object_bytes = bytes;
     IrExpr *address = ir_value(capture->var);
+    if (var->type->kind == TYPE_POINTER)
+        pointer = ir_pointer_type(lower_type(lowering, var->type, NULL));
     // Another unit's declaration of the same variable has types of its own.
     if (address->type->base != pointer->base) address = ir_cast(pointer, address);
     return is_array ? array_at(address, var->type) : ir_deref(address);

@@ -32,9 +32,10 @@ static bool starts_team(const IrDirective *directive) {
 
 bool is_inner_loop_construct(const IrDirective *directive) {
     static const char *const names[] = {"simd", "parallel for", "parallel for simd", NULL};
-    static const char *const clauses[] = {
-        "private", "shared",  "default", "reduction", "lastprivate", "schedule",  "collapse",
-        "aligned", "safelen", "simdlen", "order",     "nontemporal", "proc_bind", NULL};
+    static const char *const clauses[] = {"private",     "shared",   "default",  "reduction",
+                                          "lastprivate", "schedule", "collapse", "aligned",
+                                          "safelen",     "simdlen",  "order",    "nontemporal",
+                                          "proc_bind",   "linear",   NULL};
     IR_EACH(IrClause, clause, directive->clauses)
         if (!is_among(clause->name, clauses) || clause->is_user_defined ||
             !g_strcmp0(clause->modifier, "inscan"))

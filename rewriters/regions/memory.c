@@ -27,20 +27,53 @@ static bool carries_state(const Accesses *accesses, const Loop *loop, const IrVa
     return false;
 }
 
-void analyze_kernel(Site *site) {
-    Kernel *kernel = &site->kernel;
+static void visit_all(const Kernel *kernel, IrVisitor visitor) {
+    ir_walk_stmt(kernel->code, &visitor);
+    IR_EACH(IrFunction, callee, kernel->callees) ir_walk_stmt(callee->body, &visitor);
+}
+
+// A program may only ever see the host's addresses.
+static bool use_host_address(IrExpr *expr, void *context) {
+    Site *site = context;
+    if (expr->kind != EXPR_CAST || expr->type->kind != TYPE_INT ||
+        expr->a->type->kind != TYPE_POINTER)
+        return true;
+    const PointerClass *class = pointers_of_value(site->kernel.pointers, expr->a);
+    if (class->own || ir_count(class->shared) != 1 || ir_expr_has(expr->a, EXPR_ASSIGN) ||
+        ir_expr_has(expr->a, EXPR_CALL)) {
+        site_refuse(site, &expr->span, "pointer-cast",
+                    "it needs the host's address for a pointer of unknown origin");
+        return false;
+    }
+    IrVar *origin = class->shared->pdata[0];
+    IrType *bytes = ir_pointer_type(ir_int_type(1, false));
+    IrExpr *start = site_derive(site, ir_format("%s_on_host", origin->name),
+                                ir_cast(ir_long_type(), ir_value(origin)));
+    IrExpr *distance = ir_binary(OP_SUB, ir_cast(bytes, expr->a), ir_cast(bytes, ir_value(origin)));
+    *expr =
+        *ir_cast(expr->type, ir_select(expr->a, ir_binary(OP_ADD, start, distance), ir_long(0)));
+    return false;
+}
+
+static GPtrArray *parameters_of(const Kernel *kernel) {
     GPtrArray *parameters = NULL;
     IR_EACH(Capture, capture, kernel->captures) ir_append(&parameters, capture->var);
+    return parameters;
+}
+
+void analyze_kernel(Site *site) {
+    Kernel *kernel = &site->kernel;
     const IrExpr *offender;
-    kernel->pointers = analyze_pointers(kernel->code, parameters, &offender);
+    kernel->pointers = analyze_pointers(kernel->code, parameters_of(kernel), &offender);
     if (offender) {
         bool is_cast = offender->kind == EXPR_CAST || offender->kind == EXPR_INT;
         site_refuse(site, &offender->span, is_cast ? "pointer-cast" : "pointer-in-data", "%s",
-                    is_cast ? "it converts between a pointer and an integer"
+                    is_cast ? "it makes a pointer from an integer"
                             : "it uses a pointer that is stored in memory");
         return;
     }
-    kernel->accesses = analyze_accesses(kernel->code, parameters, kernel->pointers,
+    visit_all(kernel, (IrVisitor){.expr = use_host_address, .context = site});
+    kernel->accesses = analyze_accesses(kernel->code, parameters_of(kernel), kernel->pointers,
                                         site->unit->semantics.wraps_signed);
     const IrStmt *outermost = kernel->loops->pdata[0];
     IR_EACH(IrVar, copy, kernel->copies)
@@ -56,11 +89,6 @@ typedef struct {
     Site *site;
     GPtrArray *pooled;
 } Placement;
-
-static void visit_all(const Kernel *kernel, IrVisitor visitor) {
-    ir_walk_stmt(kernel->code, &visitor);
-    IR_EACH(IrFunction, callee, kernel->callees) ir_walk_stmt(callee->body, &visitor);
-}
 
 // OpenCL gives a pointer one address space, so what it may point into moves together.
 static void pool_class(Placement *placement, const PointerClass *class) {

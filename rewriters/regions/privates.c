@@ -10,11 +10,18 @@ static void map(Lowering *lowering, IrVar *var, IrExpr *place) {
     g_hash_table_insert(lowering->variables, var, place);
 }
 
+static void refuse_type(Site *site, const IrVar *var) {
+    site_refuse(site, NULL, "type", "devices cannot reduce '%s', of type '%s'", var->name,
+                var->type->spelling);
+}
+
 static void lower_scalar_reduction(Lowering *lowering, const PrivateVariable *private) {
     Kernel *kernel = &lowering->site->kernel;
     IrVar *var = private->var;
-    if (!ir_is_arithmetic(var->type))
-        site_refuse(lowering->site, NULL, "type", "'%s' cannot be reduced on a device", var->name);
+    if (!ir_is_arithmetic(var->type)) {
+        refuse_type(lowering->site, var);
+        return;
+    }
     Reduction *reduction = IR_NEW(Reduction);
     *reduction =
         (Reduction){.accumulator = lower_variable(lowering, var), .combiner = private->combiner};
@@ -68,9 +75,8 @@ static Rows lower_section(Lowering *lowering, const PrivateVariable *private) {
 static void lower_array_reduction(Lowering *lowering, const PrivateVariable *private) {
     Site *site = lowering->site;
     IrVar *var = private->var;
-    IrType *element = var->type->base ? ir_element_type(var->type->base) : var->type;
-    if (!var->type->base || !ir_is_arithmetic(element))
-        site_refuse(site, NULL, "type", "'%s' cannot be reduced on a device", var->name);
+    IrType *element = ir_element_type(var->type->base);
+    if (!ir_is_arithmetic(element)) refuse_type(site, var);
     if (site->refusal) return;
     Rows rows = lower_section(lowering, private);
     if (site->refusal) return;
@@ -142,9 +148,9 @@ void lower_private(Lowering *lowering, const PrivateVariable *private, IrStmt *i
 }
 
 IrStmt *copy_back(Lowering *lowering, IrVar *var, IrExpr *copy) {
-    if (var->type->kind != TYPE_POINTER)
-        return copy_object(lowering, capture_object(lowering, var), copy, var->type);
-    site_refuse(lowering->site, NULL, "pointer-in-data", "the pointer '%s' is kept after the loop",
-                var->name);
-    return ir_block();
+    IrExpr *original = capture_object(lowering, var);
+    if (var->type->kind != TYPE_POINTER) return copy_object(lowering, original, copy, var->type);
+    // A pointer that is converted to an integer gives the host's address.
+    IrExpr *word = ir_deref(ir_strip_casts(ir_address(original)));
+    return ir_evaluate(ir_assign(word, ir_cast(ir_long_type(), ir_load(copy))));
 }

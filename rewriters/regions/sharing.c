@@ -56,7 +56,9 @@ static void make_reduction(Site *site, IrVar *var, const IrClause *clause) {
     PrivateVariable *private = make_private(site, var);
     private->is_reduction = true;
     IR_EACH(IrExpr, item, clause->items)
-        if (ir_expr_uses(item, var) && !ir_is_arithmetic(var->type)) private->section = item;
+        if (ir_expr_uses(item, var) &&
+            (var->type->kind == TYPE_ARRAY || var->type->kind == TYPE_POINTER))
+    private->section = item;
     if (clause->is_user_defined || !combiner_named(clause->kind, &private->combiner))
         site_refuse(site, NULL, "declared-reduction",
                     "the declared reduction '%s' is not supported", clause->kind);

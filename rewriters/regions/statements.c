@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "rewriters/regions/lowering.h"
+#include "translator/analysis/flow.h"
 
 Lowering new_lowering(Site *site, const Lowering *caller, const IrStmt *body) {
     return (Lowering){.site = site,
@@ -97,11 +98,20 @@ static IrStmt *lower_control(Lowering *lowering, const IrStmt *stmt) {
     return sole_statement(outer);
 }
 
+// Run in order, the loop gives a linear variable its values only if it steps the variable itself.
+static void check_linear(Lowering *lowering, const IrStmt *stmt, const IrClause *clause) {
+    IR_EACH(IrExpr, item, clause->items)
+        if (!flow_of(stmt->body, item->var).is_written)
+            site_refuse(lowering->site, &stmt->span, "clause",
+                        "an inner loop does not step its linear '%s'", item->var->name);
+}
+
 // Inside a kernel the construct's loop is sequential; only its private copies remain to be made.
 static IrStmt *lower_inner_loop(Lowering *lowering, const IrStmt *stmt) {
     IrStmt *block = ir_block();
     GPtrArray *hidden = NULL, *outer = NULL;
     IR_EACH(IrClause, clause, stmt->directive->clauses) {
+        if (!strcmp(clause->name, "linear")) check_linear(lowering, stmt, clause);
         if (strcmp(clause->name, "private") != 0) continue;
         IR_EACH(IrExpr, item, clause->items) {
             IrVar *copy = lower_variable(lowering, item->var);

@@ -83,9 +83,7 @@ static bool offends(const IrExpr *expr) {
     case EXPR_ADDRESS: return is_pointer(expr->a);
     case EXPR_INT: return is_pointer(expr) && expr->integer != 0;
     case EXPR_INIT: return ir_element_type(expr->type)->kind == TYPE_POINTER;
-    case EXPR_CAST:
-        return is_pointer(expr) ? !is_pointer(expr->a)
-                                : is_pointer(expr->a) && expr->type->kind == TYPE_INT;
+    case EXPR_CAST: return is_pointer(expr) && !is_pointer(expr->a);
     default: return false;
     }
 }

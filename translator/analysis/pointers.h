@@ -12,7 +12,7 @@ typedef struct {
 typedef struct Pointers Pointers;
 
 // Every callee must be a copy made for its one call. Returns NULL, with the offending expression,
-// if a pointer is kept in memory or turned to or from an integer.
+// if a pointer is kept in memory or made from an integer.
 Pointers *analyze_pointers(const IrStmt *code, const GPtrArray *parameters,
                            const IrExpr **offender);
 

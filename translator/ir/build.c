@@ -171,11 +171,18 @@ IrExpr *ir_index(IrExpr *base, IrExpr *index) {
 IrExpr *ir_cast(IrType *type, IrExpr *value) {
     if (type == value->type || ir_same_arithmetic(type, value->type)) return value;
     if (value->kind == EXPR_INT && ir_is_integer(type)) return ir_int(type, value->integer);
+    if (value->kind == EXPR_CAST && type->kind == TYPE_INT && value->type->kind == TYPE_INT &&
+        value->type->size >= type->size && ir_same_arithmetic(type, value->a->type))
+        return value->a;
     return ir_expr(EXPR_CAST, type, value, NULL);
 }
 
 static bool is_literal(const IrExpr *expr, int64_t value) {
     return expr->kind == EXPR_INT && expr->integer == value;
+}
+
+static bool is_small(const IrExpr *literal) {
+    return literal->integer == (int32_t)literal->integer;
 }
 
 static IrExpr *fold(IrOp op, IrExpr *a, IrExpr *b) {
@@ -185,7 +192,15 @@ static IrExpr *fold(IrOp op, IrExpr *a, IrExpr *b) {
         if (op == OP_SUB) return ir_int(a->type, (int64_t)(x - y));
         if (op == OP_MUL) return ir_int(a->type, (int64_t)(x * y));
     }
-    if ((op == OP_ADD || op == OP_SUB) && is_literal(b, 0)) return a;
+    bool adds_literal = (op == OP_ADD || op == OP_SUB) && b->kind == EXPR_INT;
+    if (adds_literal && b->integer == 0) return a;
+    if (adds_literal && a->kind == EXPR_BINARY && (a->op == OP_ADD || a->op == OP_SUB) &&
+        a->b->kind == EXPR_INT && a->type->size == sizeof(int64_t) && is_small(a->b) &&
+        is_small(b)) {
+        int64_t sum =
+            (a->op == OP_ADD ? 1 : -1) * a->b->integer + (op == OP_ADD ? 1 : -1) * b->integer;
+        return ir_binary(sum < 0 ? OP_SUB : OP_ADD, a->a, ir_int(a->type, ABS(sum)));
+    }
     if ((op == OP_MUL || op == OP_DIV) && is_literal(b, 1)) return a;
     if ((op == OP_ADD && is_literal(a, 0)) || (op == OP_MUL && is_literal(a, 1))) return b;
     return NULL;

@@ -1,5 +1,5 @@
-// Sums and products of complex numbers whose parts stay whole.
-// expect: all
+// Devices have no complex type, so sums and products of them stay right on the CPU.
+// expect: any
 #include <complex.h>
 #include <stdio.h>
 #define N 403

@@ -1,5 +1,5 @@
 // Values that leave a loop: lastprivate in its forms, and shared scalars with one writer.
-// expect: all
+// expect: device
 #include "show.h"
 #define N 401
 static int data[N];

@@ -1,5 +1,5 @@
 // private and firstprivate copies of scalars, arrays, structs, globals and pointers.
-// expect: all
+// expect: device
 #include "show.h"
 #define N 503
 struct range {

@@ -54,7 +54,7 @@ static void guard_after_call(const FullExpression *full, IrExpr *call) {
     if (!guards) return;
     const IrUnit *unit = flow->function->unit;
     int id = call->span.first;
-    if (call->type->kind == TYPE_VOID)
+    if (call->type->kind == TYPE_VOID || call == flow->discarded)
         plan_wrap(flow->plan, unit, call->span, "(", ir_format(", %s)", join_guards(guards, ", ")));
     else if (ir_expr_has(call, EXPR_LITERAL)) // braces would end its lifetime
         contain_call(call, flow);

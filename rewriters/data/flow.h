@@ -10,8 +10,9 @@ typedef struct {
     const Landmarks *landmarks;
     Knowledge known;
     const Knowledge *at_switch;
-    GHashTable *at_labels; // the variables that are defined at every goto so far, by label
-    bool is_sealed;        // everything is fetched after each launch
+    GHashTable *at_labels;   // the variables that are defined at every goto so far, by label
+    const IrExpr *discarded; // the value of the latest expression statement
+    bool is_sealed;          // everything is fetched after each launch
 } Flow;
 
 // Where a statement stands. One that is alone needs braces to share its place with guards.

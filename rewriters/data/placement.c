@@ -97,6 +97,7 @@ static GSList *defined_at_label(const Flow *flow, const char *label) {
 
 static void guard_simple(Flow *flow, const IrStmt *stmt, Place place) {
     const IrExpr *value = stmt->value;
+    if (stmt->kind == STMT_EXPR) flow->discarded = value;
     if (value) guard_before(flow, stmt, place, (Code){.expr = value});
     if (stmt->kind == STMT_GOTO && stmt->label)
         g_hash_table_insert(flow->at_labels, (void *)stmt->label,

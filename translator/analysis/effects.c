@@ -18,6 +18,7 @@ void effects_free(Effects *effects) {
 
 static Walk begin_walk(const EffectContext *context) {
     Effects *effects = g_new0(Effects, 1);
+    effects->context = context;
     effects->accesses = g_ptr_array_new_with_free_func(g_free);
     effects->assigned = g_hash_table_new_full(NULL, NULL, NULL, free_assignments);
     return (Walk){.context = context,

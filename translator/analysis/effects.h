@@ -30,7 +30,10 @@ enum {
     EFFECT_MEETS_TEAM = 64,       // may then see what other threads of the team have stored
 };
 
+typedef struct EffectContext EffectContext;
+
 typedef struct {
+    const EffectContext *context;
     int flags;
     Use anywhere;         // how it uses memory that no access describes
     GPtrArray *accesses;  // HostAccess
@@ -39,22 +42,23 @@ typedef struct {
     GSList *defined;      // variables that it is certain to assign
 } Effects;
 
-typedef struct {
+struct EffectContext {
     // Filled by the caller. These functions guard their own accesses, which callers then ignore.
     GHashTable *launching;
     GHashTable *kernel_objects; // canonical variables that kernels name
     int64_t small_object;       // no object of up to this size stays on a device
 
     // Filled by effects_analyse.
-    GHashTable *exposed; // canonical variables that a pointer in a kernel might reach
-    GHashTable *changed; // canonical variables that are assigned by name somewhere
+    GHashTable *exposed;         // canonical variables that a pointer in a kernel might reach
+    GHashTable *changed;         // canonical variables that are assigned by name somewhere
+    GHashTable *changed_by_team; // those of them that an OpenMP thread might assign
     GHashTable *summaries;
     bool abandons_frames;  // longjmp or the like is called
     bool catches_jumps;    // setjmp is called, so unknown code may call longjmp
     bool is_concurrent;    // there may be threads or processes other than OpenMP's
     bool is_exit_observed; // memory may be looked at after exit is called
     bool has_data_handler; // a signal handler may use memory that a device can hold
-} EffectContext;
+};
 
 void effects_analyse(EffectContext *context, const IrProgram *program);
 

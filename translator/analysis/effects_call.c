@@ -67,7 +67,7 @@ static void import_access(Call *call, const HostAccess *access) {
 }
 
 static void import_changes(Walk *walk, const Effects *summary) {
-    walk->effects->stores |= summary->stores;
+    walk->effects->stores |= summary->stores & ~(walk->is_in_own_team ? STORE_SHARED : 0);
     GHashTableIter iterator;
     g_hash_table_iter_init(&iterator, summary->assigned);
     for (void *var; g_hash_table_iter_next(&iterator, &var, NULL);)

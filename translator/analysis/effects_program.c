@@ -11,12 +11,15 @@ enum { MAX_ROUNDS = 16 };
 typedef struct {
     EffectContext *context;
     const IrExpr *discarded; // the value of the latest expression statement
-    int library_flags;       // of all functions used
+    int construct_end; // the last token of the OpenMP constructs entered so far in this function
+    int library_flags; // of all functions used
     bool has_foreign_callers;
 } Survey;
 
 static bool survey_stmt(IrStmt *stmt, void *context) {
-    if (stmt->kind == STMT_EXPR) ((Survey *)context)->discarded = ir_strip_casts(stmt->value);
+    Survey *survey = context;
+    if (stmt->kind == STMT_EXPR) survey->discarded = ir_strip_casts(stmt->value);
+    if (stmt->kind == STMT_OMP) survey->construct_end = MAX(survey->construct_end, stmt->span.last);
     return true;
 }
 
@@ -28,6 +31,14 @@ static bool forgets_arguments(const Survey *survey, const IrExpr *call) {
     const LibcFunction *known = libc_lookup(call->function);
     return known && !(known->flags & (LIBC_KEEPS | LIBC_OPAQUE)) &&
            (call->type->kind != TYPE_POINTER || call == survey->discarded);
+}
+
+static void survey_assignment(const Survey *survey, const IrExpr *assignment) {
+    const IrVar *target = ir_named_object(assignment->a);
+    if (!target) return;
+    g_hash_table_add(survey->context->changed, target->canonical);
+    if (!var_is_automatic(target) || assignment->span.first <= survey->construct_end)
+        g_hash_table_add(survey->context->changed_by_team, target->canonical);
 }
 
 static bool survey_expr(IrExpr *expr, void *context) {
@@ -51,8 +62,7 @@ static bool survey_expr(IrExpr *expr, void *context) {
         ir_walk_expr(expr->b, &visitor);
         return false;
     }
-    const IrVar *target = expr->kind == EXPR_ASSIGN ? ir_named_object(expr->a) : NULL;
-    if (target) g_hash_table_add(survey->context->changed, target->canonical);
+    if (expr->kind == EXPR_ASSIGN) survey_assignment(survey, expr);
     const IrVar *var = is_address(expr) ? ir_named_object(expr->a) : NULL;
     if (var) g_hash_table_add(survey->context->exposed, var->canonical);
     return true;
@@ -74,6 +84,7 @@ static void survey_unit(Survey *survey, const IrProgram *program, const IrUnit *
         }
     }
     IR_EACH(IrFunction, function, unit->functions) {
+        survey->construct_end = 0;
         ir_walk_stmt(function->body, &visitor);
         if (!function->body || !strcmp(function->name, "main")) continue;
         context->is_exit_observed |= function->is_called_implicitly;
@@ -213,6 +224,7 @@ static void summarise_program(EffectContext *context, const IrProgram *program, 
 void effects_analyse(EffectContext *context, const IrProgram *program) {
     context->exposed = g_hash_table_new(NULL, NULL);
     context->changed = g_hash_table_new(NULL, NULL);
+    context->changed_by_team = g_hash_table_new(NULL, NULL);
     context->summaries = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)effects_free);
     Survey survey = {.context = context, .has_foreign_callers = !program->is_closed};
     IR_EACH(IrUnit, unit, program->units) survey_unit(&survey, program, unit);

@@ -23,6 +23,9 @@ static const Assignments *assignments_of(const Effects *effects, const IrVar *va
 
 // Whether something other than an assignment to its name may change the variable.
 static bool changes_unseen(const Effects *effects, const IrVar *var, const IrType *part) {
+    if (effects->stores & STORE_SHARED && part->kind == TYPE_POINTER &&
+        g_hash_table_contains(effects->context->changed_by_team, var->canonical))
+        return true;
     return (var->canonical->address_escapes && effects->stores & store_kinds(part)) ||
            (!var_is_automatic(var) && effects->stores & STORE_GLOBALS);
 }

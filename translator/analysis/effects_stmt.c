@@ -231,7 +231,7 @@ static bool is_exclusive(const IrDirective *directive) {
 // Another thread may hand over a pointer here, without having passed the same guard.
 static void note_exclusion(Walk *walk) {
     note_meeting(walk, walk->accesses->len);
-    if (!walk->is_in_own_team) walk->effects->stores |= STORE_POINTER;
+    if (!walk->is_in_own_team) walk->effects->stores |= STORE_POINTER | STORE_SHARED;
 }
 
 static bool ends_in_wait(const IrDirective *directive) {

@@ -11,7 +11,8 @@ enum {
     STORE_BYTES = STORE_INTEGER | STORE_POINTER,
     STORE_GLOBALS = 4, // any variable that is not automatic
     STORE_FREES = 8,
-    STORE_ALL = 15,
+    STORE_SHARED = 16, // pointer variables that another thread of the team may assign
+    STORE_ALL = 31,
 };
 
 // An entry of Effects.assigned.

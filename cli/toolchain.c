@@ -111,6 +111,8 @@ IrSemantics host_semantics(const GPtrArray *arguments, const char *macros) {
 Words *host_loop_flags(const GPtrArray *arguments, IrSemantics semantics) {
     Words *flags = words_copy(LIST("-std=gnu17", "-O3", "-fvisibility=hidden"));
     if (is_on(arguments, "-Ofast", "-O* -fno-fast-math")) words_add(flags, "-ffast-math");
+    // Vector code computes both sides of a choice. That changes no value, only exception flags.
+    if (!arguments_have(arguments, "-ftrapping-math")) words_add(flags, "-fno-trapping-math");
     words_add(flags, "-fno-math-errno",
               semantics.fuses_multiply_add ? "-ffp-contract=fast" : "-ffp-contract=off");
     return flags;
@@ -177,4 +179,22 @@ char *runtime_path(const char *name) {
     if (!self) fail("cannot find this program's own file; is /proc mounted?");
     g_autofree char *path = g_build_filename(self, "../../lib/omp2cuda", name, NULL);
     return g_canonicalize_filename(path, NULL);
+}
+
+static char *program_stamp(const char *name) {
+    g_autofree char *path = name ? g_find_program_in_path(name) : NULL;
+    return file_stamp(path ? path : "");
+}
+
+const char *tools_stamp(void) {
+    static const char *stamp;
+    if (stamp) return stamp;
+    g_autofree char *runtime = runtime_path("runtime.o");
+    g_autoptr(Words) words = words_copy(host_program());
+    g_ptr_array_add(words, file_stamp("/proc/self/exe"));
+    g_ptr_array_add(words, file_stamp(runtime));
+    g_ptr_array_add(words, program_stamp(nvcc_path()));
+    g_ptr_array_add(words, g_strdup(g_getenv("NVCC_PREPEND_FLAGS") ?: ""));
+    g_ptr_array_add(words, g_strdup(g_getenv("NVCC_APPEND_FLAGS") ?: ""));
+    return stamp = words_quote(words_list(words));
 }

@@ -42,6 +42,8 @@ enum {
     OMP2CUDA_NAMED = 32,
     // The pointer is only compared with buffer number "partner", and keeps its distance from it.
     OMP2CUDA_FOLLOWS = 64,
+    // The kernels load pointers from the range. They are at multiples of 8 bytes.
+    OMP2CUDA_HOLDS_POINTERS = 128,
 };
 
 // One pointer that the kernels take. A null base stays null. An empty range moves nothing.
@@ -58,9 +60,19 @@ typedef struct {
     unsigned long size;
 } omp2cuda_value;
 
+// Pointers in memory keep the host's bytes on a device, and kernels never store one. A kernel that
+// loads one finds the last segment whose "host_begin" is not above it, or else the first, and uses
+// the table's own address + the pointer + "device_offset". Null stays null. The table has a count
+// of 8 bytes, padded to the size of a segment, and then at least one segment, in order of address.
+typedef struct {
+    unsigned long host_begin, host_end;
+    long device_offset;
+} omp2cuda_segment;
+
 // One kernel launch. The kernel's parameters are the buffers, the values, then two pointers:
 // "partials" and "pool". In OpenCL a buffer is two parameters: a __global char pointer, and a long
-// offset in bytes to the base, which may lie outside the memory object.
+// offset in bytes to the base, which may lie outside the memory object. If the launch has a
+// "reach", the table of segments is one more buffer, and all of them lie in one memory object.
 //
 // Kernels stride over their extents, so any grid is right. A group has a power of two of threads,
 // at most OMP2CUDA_MAX_GROUP, and on CUDA at least 32.
@@ -76,7 +88,8 @@ typedef struct {
 } omp2cuda_step;
 
 enum {
-    OMP2CUDA_NEEDS_DISJOINT = 1, // no written buffer may overlap another buffer
+    // No written buffer may overlap another. All that the launch reaches counts as one buffer.
+    OMP2CUDA_NEEDS_DISJOINT = 1,
     // Only a team of two or more, all passing the same arguments, shows that these are shared.
     OMP2CUDA_NEEDS_WITNESS = 2,
 };
@@ -97,6 +110,13 @@ typedef struct {
     const omp2cuda_variant *variants; // the best first
     void *result;                     // left alone if its step is skipped
     unsigned long result_bytes;
+    // How memory is used through pointers that the kernels load: 0 if they load none, or else
+    // OMP2CUDA_READ or OMP2CUDA_UPDATE.
+    int reach;
+    int reach_depth; // the longest chain of such loads, or 0 if it has no bound
+    // Bit d is set if memory that is reached through d loads may be written. Bit 31 also stands for
+    // all greater depths.
+    unsigned reach_written_depths;
 } omp2cuda_launch;
 
 typedef enum {

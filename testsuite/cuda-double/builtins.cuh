@@ -47,11 +47,20 @@ UNCHECKED static inline void check(void *first, size_t bytes) {
 
 #define HOOK extern "C" UNCHECKED __attribute__((visibility("hidden"))) void
 #define CHECK_ACCESSES(bytes)                                                                      \
-    HOOK __asan_load##bytes##_noabort(void *first) { check(first, bytes); }                        \
-    HOOK __asan_store##bytes##_noabort(void *first) { check(first, bytes); }
-CHECK_ACCESSES(1) CHECK_ACCESSES(2) CHECK_ACCESSES(4) CHECK_ACCESSES(8) CHECK_ACCESSES(16)
-HOOK __asan_loadN_noabort(void *first, long bytes) { check(first, bytes); }
-HOOK __asan_storeN_noabort(void *first, long bytes) { check(first, bytes); }
+    HOOK __asan_load##bytes##_noabort(void *first) {                                               \
+        check(first, bytes);                                                                       \
+    }                                                                                              \
+    HOOK __asan_store##bytes##_noabort(void *first) {                                              \
+        check(first, bytes);                                                                       \
+    }
+CHECK_ACCESSES(1)
+CHECK_ACCESSES(2) CHECK_ACCESSES(4) CHECK_ACCESSES(8) CHECK_ACCESSES(16) HOOK
+    __asan_loadN_noabort(void *first, long bytes) {
+    check(first, bytes);
+}
+HOOK __asan_storeN_noabort(void *first, long bytes) {
+    check(first, bytes);
+}
 HOOK __asan_handle_no_return() {}
 
 template <auto kernel> struct Entry;
@@ -69,18 +78,24 @@ template <class... Parameters, void (*kernel)(Parameters...)> struct Entry<kerne
 
 } // namespace cuda_double
 
-static inline void __syncthreads() { cuda_double_machine.barrier(); }
+static inline void __syncthreads() {
+    cuda_double_machine.barrier();
+}
 
 // The overloads are CUDA's, so that a call it rejects is rejected here.
 #define SHUFFLE(type)                                                                              \
     static inline type __shfl_down_sync(unsigned mask, type value, unsigned distance) {            \
-        union { uint64_t bits; type value; } word = {0};                                           \
+        union {                                                                                    \
+            uint64_t bits;                                                                         \
+            type value;                                                                            \
+        } word = {0};                                                                              \
         word.value = value;                                                                        \
         word.bits = cuda_double_machine.shuffle_down(mask, word.bits, distance);                   \
         return word.value;                                                                         \
     }
-SHUFFLE(int) SHUFFLE(unsigned) SHUFFLE(long) SHUFFLE(unsigned long) SHUFFLE(long long)
-SHUFFLE(unsigned long long) SHUFFLE(float) SHUFFLE(double)
+SHUFFLE(int)
+SHUFFLE(unsigned) SHUFFLE(long) SHUFFLE(unsigned long) SHUFFLE(long long)
+    SHUFFLE(unsigned long long) SHUFFLE(float) SHUFFLE(double)
 
 #define ATOMIC(type, name, update, ...)                                                            \
     static inline type name(type *place, __VA_ARGS__) {                                            \
@@ -91,38 +106,68 @@ SHUFFLE(unsigned long long) SHUFFLE(float) SHUFFLE(double)
     }
 #define INTEGER_ATOMICS(type)                                                                      \
     ATOMIC(type, atomicAdd, (unsigned long long)old + value, type value)                           \
-    ATOMIC(type, atomicAnd, old & value, type value)                                               \
+    ATOMIC(type, atomicAnd, old &value, type value)                                                \
     ATOMIC(type, atomicOr, old | value, type value)                                                \
     ATOMIC(type, atomicXor, old ^ value, type value)                                               \
     ATOMIC(type, atomicExch, value, type value)                                                    \
     ATOMIC(type, atomicCAS, old == expected ? value : old, type expected, type value)
-INTEGER_ATOMICS(int) INTEGER_ATOMICS(unsigned) INTEGER_ATOMICS(unsigned long long)
-ATOMIC(float, atomicAdd, old + value, float value)
-ATOMIC(double, atomicAdd, old + value, double value)
+        INTEGER_ATOMICS(int) INTEGER_ATOMICS(unsigned) INTEGER_ATOMICS(unsigned long long)
+            ATOMIC(float, atomicAdd, old + value, float value)
+                ATOMIC(double, atomicAdd, old + value, double value)
 
-static inline unsigned __float_as_uint(float x) { return __builtin_bit_cast(unsigned, x); }
-static inline float __uint_as_float(unsigned x) { return __builtin_bit_cast(float, x); }
-static inline long long __double_as_longlong(double x) { return __builtin_bit_cast(long long, x); }
-static inline double __longlong_as_double(long long x) { return __builtin_bit_cast(double, x); }
-static inline int __popc(unsigned x) { return __builtin_popcount(x); }
-static inline int __popcll(unsigned long long x) { return __builtin_popcountll(x); }
-static inline int __clz(int x) { return x ? __builtin_clz(x) : 32; }
-static inline int __clzll(long long x) { return x ? __builtin_clzll(x) : 64; }
-static inline int __ffs(int x) { return __builtin_ffs(x); }
-static inline int __ffsll(long long x) { return __builtin_ffsll(x); }
+                    static inline unsigned __float_as_uint(float x) {
+    return __builtin_bit_cast(unsigned, x);
+}
+static inline float __uint_as_float(unsigned x) {
+    return __builtin_bit_cast(float, x);
+}
+static inline long long __double_as_longlong(double x) {
+    return __builtin_bit_cast(long long, x);
+}
+static inline double __longlong_as_double(long long x) {
+    return __builtin_bit_cast(double, x);
+}
+static inline int __popc(unsigned x) {
+    return __builtin_popcount(x);
+}
+static inline int __popcll(unsigned long long x) {
+    return __builtin_popcountll(x);
+}
+static inline int __clz(int x) {
+    return x ? __builtin_clz(x) : 32;
+}
+static inline int __clzll(long long x) {
+    return x ? __builtin_clzll(x) : 64;
+}
+static inline int __ffs(int x) {
+    return __builtin_ffs(x);
+}
+static inline int __ffsll(long long x) {
+    return __builtin_ffsll(x);
+}
 
 // As in CUDA and unlike C, a float argument picks the float function.
 #define UNARY(name)                                                                                \
-    static inline float name(float x) { return name##f(x); }                                       \
-    template <class X> static double name(X x) { return name((double)x); }
+    static inline float name(float x) {                                                            \
+        return name##f(x);                                                                         \
+    }                                                                                              \
+    template <class X> static double name(X x) {                                                   \
+        return name((double)x);                                                                    \
+    }
 #define BINARY(name)                                                                               \
-    static inline float name(float x, float y) { return name##f(x, y); }                           \
-    template <class X, class Y> static double name(X x, Y y) { return name((double)x, (double)y); }
-UNARY(sqrt) UNARY(cbrt) UNARY(exp) UNARY(exp2) UNARY(expm1) UNARY(log) UNARY(log2) UNARY(log10)
-UNARY(log1p) UNARY(sin) UNARY(cos) UNARY(tan) UNARY(asin) UNARY(acos) UNARY(atan) UNARY(sinh)
-UNARY(cosh) UNARY(tanh) UNARY(asinh) UNARY(acosh) UNARY(atanh) UNARY(erf) UNARY(erfc) UNARY(fabs)
-UNARY(floor) UNARY(ceil) UNARY(round) UNARY(trunc) UNARY(rint) UNARY(tgamma) UNARY(lgamma)
-BINARY(pow) BINARY(atan2) BINARY(hypot) BINARY(fmod) BINARY(fmin) BINARY(fmax) BINARY(copysign)
+    static inline float name(float x, float y) {                                                   \
+        return name##f(x, y);                                                                      \
+    }                                                                                              \
+    template <class X, class Y> static double name(X x, Y y) {                                     \
+        return name((double)x, (double)y);                                                         \
+    }
+UNARY(sqrt)
+UNARY(cbrt) UNARY(exp) UNARY(exp2) UNARY(expm1) UNARY(log) UNARY(log2) UNARY(log10) UNARY(log1p)
+    UNARY(sin) UNARY(cos) UNARY(tan) UNARY(asin) UNARY(acos) UNARY(atan) UNARY(sinh) UNARY(cosh)
+        UNARY(tanh) UNARY(asinh) UNARY(acosh) UNARY(atanh) UNARY(erf) UNARY(erfc) UNARY(fabs)
+            UNARY(floor) UNARY(ceil) UNARY(round) UNARY(trunc) UNARY(rint) UNARY(tgamma)
+                UNARY(lgamma) BINARY(pow) BINARY(atan2) BINARY(hypot) BINARY(fmod) BINARY(fmin)
+                    BINARY(fmax) BINARY(copysign)
 
 // Kernels keep the user's names, which these must not capture.
 #undef UNCHECKED

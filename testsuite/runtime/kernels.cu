@@ -20,7 +20,7 @@ static __device__ unsigned long group_total(unsigned long mine) {
 
 extern "C" __global__ void __launch_bounds__(256)
     mix_words(unsigned *out, const unsigned *in, long first, long count, long stride, unsigned keep,
-        char *partials, char *pool) {
+              char *partials, char *pool) {
     STRIDE(k, count, x) {
         long i = first + k * stride;
         out[i] = (keep ? out[i] * keep : 0) + (in ? in[i] : 0) + (unsigned)i;

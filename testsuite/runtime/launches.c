@@ -51,8 +51,9 @@ omp2cuda_placement run_mix(Mix mix) {
     for (int i = 0; i < MAX_STEPS; i++)
         steps[i] = (omp2cuda_step){MIX_KERNEL, {mix.count, 1, 1}, 0, -1};
     omp2cuda_variant variants[] = {{0, 0, NULL}, {mix.variant_flags, mix.repeats + 1, steps}};
-    omp2cuda_placement where = omp2cuda_place(&(omp2cuda_launch){
-        mix.site ? mix.site : &plain_site, mix.work, 2, 4, 2, buffers, values, variants, NULL, 0});
+    omp2cuda_placement where =
+        omp2cuda_place(&(omp2cuda_launch){mix.site ? mix.site : &plain_site, mix.work, 2, 4, 2,
+                                          buffers, values, variants, NULL, 0, 0, 0, 0});
     if (where != OMP2CUDA_RAN_ON_DEVICE) {
         mix_on_host(mix);
         omp2cuda_loop_done();
@@ -67,8 +68,8 @@ unsigned long run_sum(const unsigned *in, long nx, long ny, long nz, omp2cuda_pl
     omp2cuda_value values[] = {{&nx, sizeof nx}, {&ny, sizeof ny}, {&nz, sizeof nz}};
     omp2cuda_step step = {SUM_KERNEL, {nx, ny, nz}, sizeof total, FINISH_KERNEL};
     omp2cuda_variant variant = {0, 1, &step};
-    *where = omp2cuda_place(
-        &(omp2cuda_launch){&site, 0, 1, 3, 1, &buffer, values, &variant, &total, sizeof total});
+    *where = omp2cuda_place(&(omp2cuda_launch){&site, 0, 1, 3, 1, &buffer, values, &variant, &total,
+                                               sizeof total, 0, 0, 0});
     if (*where != OMP2CUDA_RAN_ON_DEVICE) {
         for (long i = 0; i < nx * ny * nz; i++) total += in[i];
         omp2cuda_loop_done();

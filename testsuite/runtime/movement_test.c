@@ -114,7 +114,7 @@ static void test_compared_pointers(void) {
                                  {a + N, 0, 0, OMP2CUDA_FOLLOWS, 1, 0}};
     omp2cuda_step steps[] = {{SUM_KERNEL, {1, 0, 1}, 0, -1}, {MEASURE_KERNEL, {1, 1, 1}, 0, -1}};
     omp2cuda_variant variant = {0, 2, steps};
-    omp2cuda_launch launch = {&site, 0, 3, 0, 1, buffers, NULL, &variant, NULL, 0};
+    omp2cuda_launch launch = {&site, 0, 3, 0, 1, buffers, NULL, &variant, NULL, 0, 0, 0, 0};
     g_assert_cmpint(omp2cuda_place(&launch), ==, OMP2CUDA_RAN_ON_DEVICE);
     g_assert_cmpuint(out[0], ==, N - 3);
     g_assert_cmpuint(out[1], ==, (uintptr_t)(a + 3) % 128);

@@ -6,7 +6,8 @@ set -eu
 packages_of() {
     case $1 in
     build) echo binutils cmake g++ gcc libcjson-dev libclang-19-dev libclang-cpp19-dev \
-        libelf-dev libglib2.0-dev libisl-dev llvm-19-dev make ninja-build pkg-config python3 ;;
+        libelf-dev libglib2.0-dev libgmp-dev libisl-dev llvm-19-dev make ninja-build pkg-config \
+        python3 ;;
     test) echo autoconf clang-19 gfortran llvm-19-tools ocl-icd-libopencl1 oclgrind \
         pocl-opencl-icd ;;
     lint) echo clang-format-19 clang-tidy-19 git python3-venv ;;

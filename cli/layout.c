@@ -29,11 +29,21 @@ static bool is_users_folder(const Argument *argument) {
            (argument->role == ARG_SYSTEM_PATH && !g_path_is_absolute(argument->value));
 }
 
+static bool is_included_by_full_name(const Unit *unit, const char *name) {
+    EACH(const SourceFile *, file, unit->snapshot->files) {
+        gsize size;
+        const void *text = g_bytes_get_data(file->bytes, &size);
+        if (size && memmem(text, size, name, strlen(name))) return true;
+    }
+    return false;
+}
+
 // Such a header is found again wherever its -I folder is put.
 static bool is_movable(const Unit *unit, const char *name) {
     if (!g_path_is_absolute(name) || strstr(name, "/../")) return false;
     EACH(const Argument *, argument, unit->snapshot->arguments)
-        if (argument->role == ARG_SEARCH_PATH && path_inside(name, argument->value)) return true;
+        if (argument->role == ARG_SEARCH_PATH && path_inside(name, argument->value))
+            return !is_included_by_full_name(unit, name);
     return false;
 }
 

@@ -200,6 +200,7 @@ static Insertion *nest_wraps(const Editor *editor) {
         const Wrap *inner = &g_array_index(editor->wraps, Wrap, at);
         const Wrap *outer = &g_array_index(editor->wraps, Wrap, editor->wraps->len - 1 - at);
         extend(&insertions[inner->last].after, inner->after);
+        if (inner->after) insertions[inner->last].opening = inner->first;
         extend(&insertions[outer->first].before, outer->before);
     }
     return insertions;
@@ -228,15 +229,16 @@ static const char *relative_path(const char *path, const char *from) {
 
 static GArray *splices_of(const Editor *editor, const IrFile *file);
 
-// Keeps the folder part of a spelled name, so that the same search finds the edited copy.
+// Keeps the folder part of a relative name, so that the same search finds the edited copy.
 static void repoint(const Editor *editor, const IrInclude *include, const Inclusion *target) {
     const char *written = include->file->text + include->begin;
     int length = include->end - include->begin;
-    bool is_spelled = *written == '"' || *written == '<';
+    bool is_spelled = (*written == '"' || *written == '<') && written[1] != '/';
     const char *name = is_spelled ? ir_format("%.*s", length - 2, written + 1)
                                   : relative_path(target->file->path, include->file->path);
     Splice splice = {include->begin, include->end,
-                     ir_format(*written == '<' ? "<%s>" : "\"%s\"", renamed(editor, target, name))};
+                     ir_format(is_spelled && *written == '<' ? "<%s>" : "\"%s\"",
+                               renamed(editor, target, name))};
     GArray *splices = splices_of(editor, include->file);
     g_array_append_val(splices, splice);
 }

@@ -32,6 +32,24 @@ static void add_splice(GArray *splices, int begin, int end, const char *text) {
     g_array_append_val(splices, splice);
 }
 
+// Puts text on a line of its own after the one that ends at a byte and has this number.
+static void add_line_after(GArray *splices, const IrFile *file, int at, int line,
+                           const char *indent, const char *text) {
+    const char *newline = newline_of(file);
+    add_splice(splices, at, at,
+               ir_format("%s%s%s%s#line %d", newline, indent, text, newline, line + 1));
+}
+
+// The indentation of the code at a token, or after the pragmas that begin there.
+static const char *code_indentation(const IrSource *source, int index) {
+    int last = (int)source->tokens->len - 1;
+    while (index < last && token_at(source, index)->kind == TOKEN_PRAGMA_BEGIN) {
+        while (token_at(source, index)->kind != TOKEN_PRAGMA_END) index++;
+        index = MIN(index + 1, last);
+    }
+    return indentation(token_at(source, index)->file, token_at(source, index)->begin);
+}
+
 // ---- Pragma lines
 
 // Whether "#if..." and "#endif" stand right around a pragma, as "#ifdef _OPENMP" often does.
@@ -56,8 +74,7 @@ static void splice_before_pragma(GArray *splices, const IrSource *source, int in
         at = line_start(file, line_start(file, at) - 1);
         line--;
     }
-    const IrToken *code = token_at(source, MIN(end + 1, (int)source->tokens->len - 1));
-    const char *indent = indentation(code->file, code->begin);
+    const char *indent = code_indentation(source, index);
     const char *newline = newline_of(file);
     int start = line_start(file, at);
     if (start + (int)strlen(indentation(file, at)) >= at) at = start;
@@ -70,16 +87,14 @@ static void splice_pragma_end(GArray *splices, const IrSource *source, int index
                               const Insertion *insertion) {
     const IrToken *end = token_at(source, index);
     const IrToken *word = token_at(source, index - 1);
-    const char *newline = newline_of(end->file);
     // Clauses follow the last word, since a comment may take up the rest of the line.
     if (insertion->before)
         add_splice(
             splices, word->end, word->end,
             ir_format("%s%s", *insertion->before->str == ' ' ? "" : " ", insertion->before->str));
     if (insertion->after)
-        add_splice(splices, end->begin, end->begin,
-                   ir_format("%s%s%s%s#line %d", newline, indentation(end->file, word->begin),
-                             insertion->after->str, newline, end->location.line + 1));
+        add_line_after(splices, end->file, end->begin, end->location.line,
+                       indentation(end->file, word->begin), insertion->after->str);
 }
 
 // ---- Macro uses
@@ -105,6 +120,31 @@ static void splice_expansion(GArray *splices, const IrSource *source, Piece piec
     add_splice(splices, use->begin, use->end, g_string_free(out, false));
 }
 
+// ---- Code
+
+// The end of a token's line if no more than a comment follows the token, else 0.
+static int bare_line_end(const IrToken *token) {
+    const char *rest = token->file->text + token->end;
+    g_autofree char *tail = g_strndup(rest, strcspn(rest, "\r\n"));
+    const char *comment = "^\\s*(//[^\\\\]*|/\\*[^*]*\\*/\\s*)?$";
+    return g_regex_match_simple(comment, tail, G_REGEX_RAW, 0) ? token->end + (int)strlen(tail) : 0;
+}
+
+// Statements that close a wrap of several lines go below it, lined up with its start.
+static void splice_after(GArray *splices, const IrSource *source, int index,
+                         const Insertion *insertion) {
+    const IrToken *token = token_at(source, index);
+    const char *text = insertion->after->str;
+    bool goes_below = !token->from_macro && g_str_has_suffix(text, "}") && strchr(text, ';') &&
+                      token_at(source, insertion->opening)->location.line != token->location.line;
+    int line_end = goes_below ? bare_line_end(token) : 0;
+    if (line_end)
+        add_line_after(splices, token->file, line_end, token->location.line,
+                       code_indentation(source, insertion->opening), text);
+    else
+        add_splice(splices, token->end, token->end, text);
+}
+
 void splice_piece(GArray *splices, const IrSource *source, Piece piece,
                   const Insertion *insertions) {
     const IrToken *token = token_at(source, piece.first);
@@ -118,7 +158,7 @@ void splice_piece(GArray *splices, const IrSource *source, Piece piece,
         splice_pragma_end(splices, source, piece.first, &insertions[piece.first]);
     } else {
         if (before) add_splice(splices, token->begin, token->begin, before->str);
-        if (after) add_splice(splices, token->end, token->end, after->str);
+        if (after) splice_after(splices, source, piece.last, &insertions[piece.last]);
     }
 }
 

@@ -6,6 +6,7 @@
 // What goes around one token.
 typedef struct {
     GString *before, *after; // NULL where there is nothing
+    int opening;             // the first token of the widest wrap that "after" closes
 } Insertion;
 
 // A run of tokens that stands for one piece of a file: a macro use, or a single token.

@@ -35,7 +35,10 @@ static const Example examples[] = {
      "#include \"omp2cuda.h\"\n#line 1 \"main.c\"\nvoid f(int x) { { a(); x++; b(); } /* kept */ "
      "}"},
     {"pragma-with-comment", "void f(int x) {\n#pragma omp \\\n parallel // why\n  x++;\n}",
-     "{\n  { a();\n#line 2\n#pragma omp \\\n parallel if(1) // why\n  x++; b(); }\n}"},
+     "{\n  { a();\n#line 2\n#pragma omp \\\n parallel if(1) // why\n  x++;\n  b(); }\n#line 5\n}"},
+    {"closing-comment", "void f(int x) {\n while (x)\n  x--; /* why */\n}",
+     " { a(); while (x)\n  x--; /* why */\n b(); }\n#line 4\n}"},
+    {"open-comment", "void f(int x) {\n while (x)\n  x--; /* why\n */ }", "x--; b(); } /* why"},
     {"lone-pragma", "void f(void) {\n#pragma omp barrier // why\n}",
      "barrier // why\nb(); }\n#line 3\n}"},
     {"fenced-pragma", "void f(int x) {\n#ifdef _OPENMP\n#pragma omp parallel\n#endif\nx++;\n}",
@@ -103,7 +106,8 @@ static void test_global_address(void) {
 }
 
 static bool collect_line(IrStmt *stmt, void *lines) {
-    if (stmt->kind != STMT_BLOCK) g_string_append_printf(lines, "%d ", stmt->span.location.line);
+    if (stmt->kind != STMT_BLOCK && stmt->kind != STMT_EMPTY)
+        g_string_append_printf(lines, "%d ", stmt->span.location.line);
     return true;
 }
 
@@ -114,7 +118,7 @@ static const char *statement_lines(const IrUnit *unit) {
 }
 
 static bool wrap_some(IrStmt *stmt, void *editor) {
-    if (g_test_rand_bit()) editor_wrap(editor, stmt->span, "{", "}");
+    if (g_test_rand_bit()) editor_wrap(editor, stmt->span, "{", "; }");
     return true;
 }
 

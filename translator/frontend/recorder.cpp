@@ -70,8 +70,11 @@ std::pair<int, int> SourceRecorder::bytesOf(CharSourceRange range) const {
 
 // ---- Files
 
+// A header that is included by its absolute path is read outside the mirror, but has a copy in it.
 const char *SourceRecorder::absolutePath(StringRef name) const {
-    return g_canonicalize_filename(name.str().c_str(), input.directory);
+    const char *path = g_canonicalize_filename(name.str().c_str(), input.directory);
+    if (!input.mirror_root || g_str_has_prefix(path, input.mirror_root)) return path;
+    return g_build_filename(input.mirror_root, path, nullptr);
 }
 
 StringRef SourceRecorder::hostName(FileEntryRef entry) const {

@@ -141,9 +141,12 @@ def check_stats(check: Check, path: str, stats: dict[str, Any]) -> None:
 def check_path(check: Check, path: str, expected: Result) -> None:
     stats = check.folder / f"{path}.json"
     stats.unlink(missing_ok=True)
-    environment = {"OMP2CUDA_DEVICE": path, "OMP2CUDA_STATS": str(stats)}
+    environment = {"OMP2CUDA_DEVICE": path}
     if path == "cuda":
         environment["LD_LIBRARY_PATH"] = str(check.build / "cuda-double")
+        # Statistics make each launch wait, which would hide a missing wait for the device.
+        compare(expected, run(check, "translated", path, RUN_SECONDS, **environment))
+    environment["OMP2CUDA_STATS"] = str(stats)
     if path == "auto":  # a real GPU could not load what was built for the double
         environment["CUDA_VISIBLE_DEVICES"] = ""
     compare(expected, run(check, "translated", path, RUN_SECONDS, **environment))

@@ -15,6 +15,10 @@ test: all
 	@testsuite/bench/unpack.sh "$(BUILD)/libomp" libomp-19-dev libomp5-19 || true
 	@ctest --test-dir "$(BUILD)" --parallel "$$(nproc)" --output-on-failure --no-tests=error
 
+libgomp: all
+	@scripts/install-packages.sh test
+	@testsuite/libgomp/run.py "$(BUILD)"
+
 bench: all
 	@testsuite/bench/bench.py "$(BUILD)"
 
@@ -28,5 +32,5 @@ lint: all
 install: all
 	@cmake --install "$(BUILD)" --prefix "$(PREFIX)"
 
-.PHONY: all demo test bench gpu-bundle lint install
+.PHONY: all demo test libgomp bench gpu-bundle lint install
 .NOTPARALLEL:

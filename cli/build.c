@@ -1,6 +1,7 @@
 #include "cli/build.h"
 
 #include "cli/arguments.h"
+#include "cli/cache.h"
 #include "cli/files.h"
 #include "cli/report.h"
 #include "cli/toolchain.h"
@@ -10,6 +11,7 @@
 // One unit's jobs. Those that are not needed are NULL.
 typedef struct {
     Unit *unit;
+    char *key; // in the cache, or NULL
     Job *host, *nvcc, *loops;
 } Build;
 
@@ -159,9 +161,13 @@ static void collect_fatbin(const Build *build, const Options *options) {
         lose_cuda(build->unit, options, job_describe_failure(build->nvcc));
 }
 
+static char *new_object_path(const Unit *unit) {
+    g_autofree char *name = generated_name(unit, ".o");
+    return scratch_path(name);
+}
+
 static char *merge_objects(const Build *build, const BuildSettings *settings) {
-    g_autofree char *name = generated_name(build->unit, ".o");
-    char *merged = scratch_path(name);
+    char *merged = new_object_path(build->unit);
     Words *command = words_copy(LIST("ld", "-r", "-o", merged, output_of_job(build->host)));
     if (build->loops) words_add(command, output_of_job(build->loops));
     if (settings->carries_runtime) g_ptr_array_add(command, runtime_path("runtime.o"));
@@ -173,14 +179,51 @@ static void add_job(GPtrArray *jobs, Job *job) {
     if (job) g_ptr_array_add(jobs, job);
 }
 
+// ---- The cache
+
+// The old object's digest, in the snapshot, stands for what the source does not show, such as a
+// profile or the date. A source on the command line has no such object, and so no key.
+static char *cache_key(const Unit *unit, const BuildSettings *settings) {
+    if (!unit->snapshot->object_digest || settings->keeps_text_in) return NULL;
+    g_autoptr(GBytes) snapshot = snapshot_encode(unit->snapshot);
+    g_autofree char *source = g_compute_checksum_for_bytes(G_CHECKSUM_SHA1, snapshot);
+    g_autofree char *generated = generated_digest(unit);
+    g_autofree char *text =
+        g_strjoin("\n", source, generated, tools_stamp(), unit->translation.input.host_macros,
+                  settings->options->cuda_arch, NULL);
+    return g_compute_checksum_for_string(G_CHECKSUM_SHA1, text, -1);
+}
+
+static bool take_from_cache(Unit *unit, const char *key) {
+    g_autoptr(GBytes) bytes = key ? cache_find(key) : NULL;
+    if (!bytes) return false;
+    unit->object = new_object_path(unit);
+    write_bytes(unit->object, bytes);
+    return true;
+}
+
+// An object that has lost its CUDA is built again next time, when nvcc may work.
+static void keep_in_cache(const Build *build) {
+    const Unit *unit = build->unit;
+    if (!build->key || (unit->translation.cuda && !g_bytes_get_size(unit->snapshot->fatbin)))
+        return;
+    g_autoptr(GBytes) bytes = read_bytes(unit->object);
+    cache_store(build->key, bytes);
+}
+
+// ---- All units
+
 // The loops embed the fatbin, so nvcc runs beside the host code's compiler, and they come after.
 void units_build(GPtrArray *units, const BuildSettings *settings) {
     g_autoptr(GPtrArray) builds = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) first = g_ptr_array_new(), second = g_ptr_array_new();
     EACH(Unit *, unit, units) {
+        char *key = cache_key(unit, settings);
+        if (take_from_cache(unit, key)) continue;
         write_files(unit, settings);
         Build *build = g_new0(Build, 1);
         build->unit = unit;
+        build->key = key;
         build->host = compile_job(unit, unit->flags, unit->translation.input.path, "host.o");
         build->nvcc = nvcc_job(unit, settings->options);
         g_ptr_array_add(builds, build);
@@ -199,5 +242,6 @@ void units_build(GPtrArray *units, const BuildSettings *settings) {
         if (build->loops) job_require_success(build->loops);
         build->unit->object = merge_objects(build, settings);
         build->unit->snapshot->generated_digest = generated_digest(build->unit);
+        keep_in_cache(build);
     }
 }

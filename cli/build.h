@@ -16,5 +16,6 @@ Options options_for_building(Options options);
 // Whether a translated unit's text is other than what its object was built from.
 bool unit_has_new_text(const Unit *unit);
 
-// Gives each unit an object, and notes in its snapshot what that was built from.
+// Gives each unit an object, and notes in its snapshot what that was built from. Units that come
+// from objects go through the cache.
 void units_build(GPtrArray *units, const BuildSettings *settings);

@@ -4,6 +4,7 @@
 
 #include "cli/files.h"
 #include "cli/link_trace.h"
+#include "cli/relevance.h"
 #include "cli/remarks.h"
 #include "cli/toolchain.h"
 
@@ -17,7 +18,7 @@ typedef struct {
     GHashTable *mentions;       // a file's key to the arguments that name it
     GHashTable *replacements;   // Argument to the path that stands for it in the second link
     GHashTable *replaced_files; // their keys
-    bool has_unknown_code;
+    bool has_unknown_code, has_openmp;
 } Link;
 
 // A unit of the program: from a source on the command line, or else from an object.
@@ -75,6 +76,7 @@ static void add_part(Link *link, Snapshot *snapshot, const Argument *source, Lin
     Part *part = g_new(Part, 1);
     *part = (Part){unit_new(snapshot), source, input};
     part->unit->shows_warnings = source != NULL;
+    link->has_openmp |= snapshot->has_openmp;
     g_ptr_array_add(link->parts, part);
 }
 
@@ -114,10 +116,24 @@ static void find_sources(Link *link) {
     if (link->trace->missing_count > (int)sources->len) link->has_unknown_code = true;
 }
 
-static bool has_openmp(const Link *link) {
-    EACH(const Part *, part, link->parts)
-        if (part->unit->snapshot->has_openmp) return true;
-    return false;
+static void find_parts(Link *link) {
+    link->trace = link_trace_read(link->trace_path, link->output);
+    index_arguments(link);
+    find_objects(link);
+    find_sources(link);
+}
+
+static void keep_relevant_parts(Link *link) {
+    g_autoptr(GPtrArray) candidates = g_ptr_array_new_with_free_func(g_free);
+    EACH(const Part *, part, link->parts) {
+        Candidate candidate = {part->unit, part->input ? part->input->object : NULL};
+        g_ptr_array_add(candidates, g_memdup2(&candidate, sizeof candidate));
+    }
+    g_autoptr(GHashTable) relevant = choose_relevant_units(candidates);
+    g_autoptr(GPtrArray) all = link->parts;
+    link->parts = g_ptr_array_new();
+    EACH(Part *, part, all)
+        if (g_hash_table_contains(relevant, part->unit)) g_ptr_array_add(link->parts, part);
 }
 
 static GPtrArray *units_of(const GPtrArray *parts) {
@@ -205,12 +221,17 @@ static void rebuild_changed_parts(Link *link, const Options *options) {
 
 // ---- Linking again
 
-static bool uses_runtime(const Link *link) {
+static bool has_translated_code(const Link *link) {
     EACH(const LinkInput *, input, link->trace->inputs)
         if (input->object->is_relocatable &&
             g_hash_table_contains(input->object->symbols, "omp2cuda_place"))
             return true;
     return g_hash_table_size(link->replacements) > 0;
+}
+
+// A program with OpenMP heeds the runtime's settings even if none of its loops is translated.
+static bool uses_runtime(const Link *link) {
+    return has_translated_code(link) || (link->has_openmp && is_executable(link));
 }
 
 static void add_inputs(Words *words, const Link *link) {
@@ -234,16 +255,22 @@ static void require_replaced(const Link *link, const LinkTrace *trace) {
     }
 }
 
+static void add_runtime(Words *words, const Link *link) {
+    g_ptr_array_add(words, runtime_path("runtime.o"));
+    if (!is_executable(link)) return;
+    g_ptr_array_add(words, runtime_path("named_device.o"));
+    if (!has_translated_code(link)) return;
+    g_autoptr(Words) wraps = link_wrap_flags(link->trace, link->invocation->arguments);
+    words_extend(words, words_list(wraps));
+    if (wraps->len) g_ptr_array_add(words, runtime_path("libomp2cuda.a")); // for its wrappers
+}
+
 // The runtime comes first, so its symbols pull no member with a copy of it out of an archive.
 static void link_with_runtime(const Link *link) {
     const GPtrArray *arguments = link->invocation->arguments;
     g_autofree char *name = g_path_get_basename(link->output), *result = scratch_path(name);
     g_autoptr(Words) words = words_copy(LIST("-w", LINK_TRACE_FLAG, "-o", result));
-    g_ptr_array_add(words, runtime_path("runtime.o"));
-    g_autoptr(Words) wraps =
-        is_executable(link) ? link_wrap_flags(link->trace, arguments) : words_new();
-    words_extend(words, words_list(wraps));
-    if (wraps->len) g_ptr_array_add(words, runtime_path("libomp2cuda.a")); // for its wrappers
+    add_runtime(words, link);
     add_inputs(words, link);
     if (arguments_tell_linker(arguments, "--dependency-file*")) // the first link's is the true one
         words_printf(words, "-Wl,--dependency-file=%s.d", result);
@@ -258,18 +285,16 @@ static void link_with_runtime(const Link *link) {
 
 static int link_original_objects(void *data) {
     Link *link = data;
-    link->trace = link_trace_read(link->trace_path, link->output);
+    find_parts(link);
     if (uses_runtime(link)) link_with_runtime(link);
     return EXIT_SUCCESS;
 }
 
 static int link_whole_program(void *data) {
     Link *link = data;
-    link->trace = link_trace_read(link->trace_path, link->output);
-    index_arguments(link);
-    find_objects(link);
-    find_sources(link);
-    if (has_openmp(link)) {
+    find_parts(link);
+    if (link->has_openmp) {
+        keep_relevant_parts(link);
         unpack_parts(link);
         Options options = link_options(link);
         g_autoptr(GPtrArray) units = units_of(link->parts);

@@ -101,6 +101,13 @@ char *file_identity(const char *path) {
     return g_strdup_printf("/%ju/%ju", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
 }
 
+char *file_stamp(const char *path) {
+    struct stat status = {0};
+    stat(path, &status);
+    return g_strdup_printf("%ju/%jd/%jd.%ld", (uintmax_t)status.st_ino, (intmax_t)status.st_size,
+                           (intmax_t)status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+}
+
 const char *current_folder(void) {
     static char *folder;
     if (!folder) folder = realpath(".", NULL);

@@ -23,6 +23,8 @@ void remove_tree(const char *path);
 bool is_regular_file(const char *path);
 // A text that all names of one file share, and that is no relative path.
 char *file_identity(const char *path);
+// A text that changes when a file is written or replaced.
+char *file_stamp(const char *path);
 // Without symbolic links, so that ".." means what it does to the kernel.
 const char *current_folder(void);
 // The name without its folder and suffix.

@@ -168,6 +168,12 @@ static bool has_edits(const Program *program) {
     return false;
 }
 
+static bool has_openmp(const Program *program) {
+    EACH(const Unit *, unit, program->units)
+        if (unit->snapshot->has_openmp) return true;
+    return false;
+}
+
 static void emit_program_rule(Makefile *makefile) {
     const Program *program = makefile->program;
     bool has_wraps = has_edits(program) && program->wrap_flags->len;
@@ -177,6 +183,8 @@ static void emit_program_rule(Makefile *makefile) {
         emit(makefile, "\n\n");
     }
     g_autoptr(Words) flags = link_flags(makefile);
+    // This starts the runtime, and so has its settings heeded, even if no loop calls it.
+    if (has_openmp(program)) words_add(flags, "-Wl,-u,omp2cuda_checks_device");
     emit(makefile,
          "$(TARGET): $(OBJECTS) obj/libomp2cuda.a\n"
          "\t$(CC) $(OPENMP) $(CFLAGS) $(LDFLAGS) -o $@ $^%s -lm $(LDLIBS)%s\n\n"

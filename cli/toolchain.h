@@ -33,3 +33,6 @@ const char *nvcc_rounding_flag(IrSemantics semantics);
 
 // A file of lib/omp2cuda, which lies beside this program's folder.
 char *runtime_path(const char *name);
+
+// A text that changes when omp2cuda, its runtime or nvcc is replaced.
+const char *tools_stamp(void);

@@ -128,7 +128,7 @@ static Job *shared_macros_job(const Unit *unit, GHashTable *known, GPtrArray *jo
     return job;
 }
 
-void units_unpack(GPtrArray *units) {
+static void unpack(const GPtrArray *units) {
     g_autoptr(GPtrArray) jobs = g_ptr_array_new(), macro_jobs = g_ptr_array_new();
     g_autoptr(GHashTable) known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     EACH(Unit *, unit, units) {
@@ -146,6 +146,22 @@ void units_unpack(GPtrArray *units) {
         unit->mismatch = find_mismatch(unit, expansion, macros);
         remove_tree(expansion->out);
     }
+}
+
+void units_unpack(const GPtrArray *units) {
+    g_autoptr(GPtrArray) packed = g_ptr_array_new();
+    EACH(Unit *, unit, units)
+        if (!unit->root) g_ptr_array_add(packed, unit);
+    unpack(packed);
+}
+
+IrUnit *unit_parse(Unit *unit) {
+    g_autoptr(GPtrArray) alone = g_ptr_array_new();
+    g_ptr_array_add(alone, unit);
+    units_unpack(alone);
+    IrLocation location;
+    const char *error;
+    return unit->mismatch ? NULL : frontend_parse(&unit->translation.input, &location, &error);
 }
 
 void units_translate(GPtrArray *units, const Options *options, GHashTable *foreign_symbols) {

@@ -23,8 +23,11 @@ Unit *unit_new(Snapshot *snapshot);
 // The main file's name as an identifier.
 char *unit_stem(const Unit *unit);
 
-// Lays out the mirrors, and checks that each preprocesses as the original did.
-void units_unpack(GPtrArray *units);
+// Lays out the mirrors, and checks that each preprocesses as the original did. Units that
+// are already unpacked stay as they are.
+void units_unpack(const GPtrArray *units);
+// Unpacks a unit and returns its IR, or NULL if it has a mismatch or Clang rejects it.
+IrUnit *unit_parse(Unit *unit);
 
 // Translates unpacked units as one program. "foreign_symbols" is NULL unless it is closed.
 void units_translate(GPtrArray *units, const Options *options, GHashTable *foreign_symbols);

@@ -32,6 +32,7 @@ typedef struct {
     GHashTable *fields;      // names of the members that are assigned or have their address taken
     GPtrArray *stored_types; // IrType: of all assigned places that a pointer or member may name
     bool calls_unknown;
+    bool stores_bytes; // by memset or memcpy, which may change a value of any type
 } Survey;
 
 typedef enum {
@@ -96,7 +97,7 @@ typedef struct {
     GPtrArray *captures;   // Capture
     GPtrArray *reductions; // Reduction
     GPtrArray *callees;    // IrFunction: a copy for each call, callees before their callers
-    GPtrArray *copies;     // IrVar: firstprivate arrays and structs that each thread copies
+    GPtrArray *copies;     // IrVar: firstprivate variables that each thread copies
     GPtrArray *loops;      // IrStmt: the loops whose iterations are shared out, outermost first
     GPtrArray *counts;     // IrExpr: their trip counts
     GPtrArray *vouched;    // IrStmt: those, and the collapsed loops whose bounds vary

@@ -141,12 +141,6 @@ bool writes_by_private_value(const Site *site) {
 
 // ---- Dimensions
 
-static bool may_be_negative(const Polynomial *poly) {
-    for (int k = 0; k < poly->count; k++)
-        if (poly->terms[k].coefficient < 0) return true;
-    return false;
-}
-
 static IrExpr *count_between(Site *site, const Loop *loop, const Polynomial *span) {
     IrExpr *steps = poly_expr(span), *stride = ir_long(ABS(loop->form.step->integer));
     IrExpr *count = stride->integer == 1
@@ -161,7 +155,7 @@ static Dimension *inner_dimension(Site *site, Loop *loop) {
     int64_t step = loop->form.step->integer;
     const Polynomial *first = step > 0 ? loop->low : loop->high;
     const Polynomial *span = poly_subtract(loop->high, loop->low);
-    if (!loop->form.limit->type->is_signed && may_be_negative(first)) return NULL;
+    if (loop->may_be_skipped) return NULL;
     bool is_triangular = !poly_is_invariant(span);
     if (is_triangular) {
         if (ABS(step) != 1 || (!poly_is_invariant(loop->low) && !poly_is_invariant(loop->high)))

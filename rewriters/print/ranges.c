@@ -166,13 +166,18 @@ const char *row_tests_text(Printer *printer, const GPtrArray *tests) {
     return joined(conditions);
 }
 
+static const char *assumption_text(Printer *printer, const Assumption *assumption) {
+    const char *runs = runs_text(assumption->loop);
+    const char *span = span_text(printer, assumption->value, assumption->loop, 0);
+    return assumption->is_bound
+               ? ir_format("(%s == 0 || %s.low >= 0)", runs, span)
+               : ir_format("omp2cuda_fits(%s, %s, %d)", runs, span, assumption->is_signed);
+}
+
 const char *assumptions_text(Printer *printer, const Site *site) {
     GPtrArray *conditions = NULL;
     IR_EACH(Assumption, assumption, site->kernel.accesses->assumptions)
-        ir_append_once(&conditions,
-                       ir_format("omp2cuda_fits(%s, %s, %d)", runs_text(assumption->loop),
-                                 span_text(printer, assumption->value, assumption->loop, 0),
-                                 assumption->is_signed));
+        ir_append_once(&conditions, assumption_text(printer, assumption));
     return joined(conditions);
 }
 

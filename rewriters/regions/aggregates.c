@@ -146,7 +146,14 @@ void declare_initialised(Lowering *lowering, IrVar *var, const IrExpr *init, IrS
     IR_EACH(IrExpr, assignment, state.assignments) ir_add(block, ir_evaluate(assignment));
 }
 
+void check_lifetime(Lowering *lowering, const IrSpan *place) {
+    if (lowering->caller && lowering->function->result->kind == TYPE_POINTER)
+        site_refuse(lowering->site, place, "static-local",
+                    "'%s' may return a pointer to its static data", lowering->function->name);
+}
+
 IrExpr *lower_literal(Lowering *lowering, const IrExpr *literal) {
+    if (literal->kind == EXPR_STRING) check_lifetime(lowering, &literal->span);
     IrType *type = lower_type(lowering, literal->type, &literal->span);
     IrExpr *temporary = new_temporary(lowering, "literal", type);
     Initialiser state = {.lowering = lowering};

@@ -143,7 +143,6 @@ IrStmt *lower_atomic(Lowering *lowering, const IrStmt *stmt) {
     }
     Update update = atomic.update;
     update.place = lower_expr(lowering, update.place);
-    if (ir_named_object(update.place)) return lower_stmt(lowering, stmt->body);
     if (atomic.captured && lowering->open_loops > 0)
         site_refuse(site, &stmt->span, "spin-wait",
                     "an atomic read in an open-ended loop may wait for another thread");
@@ -152,6 +151,7 @@ IrStmt *lower_atomic(Lowering *lowering, const IrStmt *stmt) {
         (ir_clause(stmt->directive, "seq_cst") || ir_clause(stmt->directive, "acq_rel") ||
          ir_clause(stmt->directive, "acquire")))
         site_refuse(site, &stmt->span, "atomic-order", "this 'atomic' orders other accesses too");
+    if (ir_named_object(update.place)) return lower_stmt(lowering, stmt->body);
     update.operand = lower_expr(lowering, update.operand);
     IrStmt *block = ir_block();
     if (site->refusal) return block;

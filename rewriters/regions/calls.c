@@ -61,6 +61,36 @@ static IrExpr *lower_library_call(Lowering *lowering, const IrExpr *call) {
     return ir_intrinsic(name, call->type, type ? ir_cast(type, argument) : argument, NULL);
 }
 
+bool is_byte_function(const IrExpr *call) {
+    const IrFunction *function = call->function;
+    return function->is_library && !function->definition && ir_count(call->items) == 3 &&
+           (!strcmp(function->name, "memset") || !strcmp(function->name, "memcpy"));
+}
+
+// memset and memcpy become loops over bytes, which the analyses follow like the user's own.
+static IrExpr *lower_byte_function(Lowering *lowering, const IrExpr *call) {
+    IrType *byte = ir_int_type(1, false);
+    bool copies = !strcmp(call->function->name, "memcpy");
+    IrVar *to = ir_local("to", ir_pointer_type(byte)), *count = ir_local("count", ir_long_type());
+    IrVar *from = ir_local("from", copies ? ir_pointer_type(byte) : byte);
+    IrVar *at = ir_local("at", ir_long_type());
+    IrFunction *function = IR_NEW(IrFunction);
+    *function = (IrFunction){.name = call->function->name, .result = to->type, .body = ir_block()};
+    IrVar *const parameters[] = {to, from, count};
+    GPtrArray *arguments = NULL;
+    IR_EACH(IrExpr, argument, call->items) {
+        IrVar *parameter = parameters[argument_at];
+        ir_append(&function->parameters, parameter);
+        ir_append(&arguments, ir_cast(parameter->type, lower_expr(lowering, argument)));
+    }
+    IrExpr *value = copies ? ir_load(ir_index(ir_value(from), ir_value(at))) : ir_value(from);
+    IrStmt *store = ir_evaluate(ir_assign(ir_index(ir_value(to), ir_value(at)), value));
+    ir_add(function->body, ir_for(at, ir_long(0), ir_value(count), ir_long(1), store));
+    ir_add(function->body, ir_return(ir_value(to)));
+    ir_append(&lowering->site->kernel.callees, function);
+    return ir_cast(ir_pointer_type(ir_void_type()), ir_call(function, arguments));
+}
+
 static bool is_convertible(const IrType *from, const IrType *to) {
     return ir_is_arithmetic(from) ? ir_is_arithmetic(to)
                                   : from->kind == to->kind && from->size == to->size;
@@ -111,6 +141,7 @@ IrExpr *lower_call(Lowering *lowering, const IrExpr *call) {
     }
     const IrFunction *callee = call->function->definition;
     if (!callee && is_math_function(call->function)) return lower_library_call(lowering, call);
+    if (is_byte_function(call)) return lower_byte_function(lowering, call);
     if (!callee && g_str_has_prefix(call->function->name, "omp_"))
         return refuse_call(lowering, call, "thread-identity",
                            "which depends on the team of threads");

@@ -71,6 +71,7 @@ IrExpr *capture_variable(Lowering *lowering, IrVar *var, const IrSpan *place) {
 // ---- Members and pointees that stay the same throughout the loop
 
 static bool may_be_stored(const Site *site, const IrType *type) {
+    if (site->survey.stores_bytes && ir_is_arithmetic(type)) return true;
     IR_EACH(IrType, stored, site->survey.stored_types) {
         bool is_alike = ir_is_integer(stored) ? ir_is_integer(type) : stored->kind == type->kind;
         if (is_alike && stored->size == type->size) return true;
@@ -174,8 +175,10 @@ IrExpr *capture_length(Lowering *lowering, const IrExpr *extent) {
     return NULL;
 }
 
+// Lowered, "a ?: b" would need a temporary, which a launcher has no place for.
 static bool find_memory_use(IrExpr *expr, void *found) {
     *(bool *)found |= expr->kind == EXPR_CALL || expr->kind == EXPR_STATEMENT ||
+                      (expr->kind == EXPR_SELECT && !expr->b) ||
                       (expr->kind == EXPR_LOAD && expr->a->kind != EXPR_VAR);
     return true;
 }

@@ -50,6 +50,7 @@ static void check_clauses(Site *site) {
         "order",   "proc_bind",    "safelen",      "simdlen",       "aligned",    "nontemporal",
         "map",     "num_teams",    "thread_limit", "dist_schedule", "defaultmap", NULL};
     const IrDirective *directive = site->stmt->directive;
+    const IrClause *schedule = ir_clause(directive, "schedule");
     IR_EACH(IrClause, clause, directive->clauses) {
         if (!is_among(clause->name, known) ||
             (!strcmp(clause->name, "nowait") && site->kind != SITE_TEAM))
@@ -63,6 +64,9 @@ static void check_clauses(Site *site) {
                         clause->modifier);
         else if (!strcmp(clause->name, "default") && strstr(clause->kind, "private"))
             site_refuse(site, NULL, "clause", "default(%s) is not supported", clause->kind);
+        else if (!strcmp(clause->name, "order") && site->kind == SITE_TEAM && schedule &&
+                 strcmp(schedule->kind, "static") != 0)
+            site_refuse(site, NULL, "clause", "'order' makes its schedule match other loops'");
     }
 }
 
@@ -78,8 +82,11 @@ static void find_nest(Site *site) {
         site_refuse(site, NULL, "loop-form", "the loop's header is not in a form that is known");
 }
 
-static bool polls(IrStmt *stmt, void *found) {
-    if (stmt->kind == STMT_OMP && !strcmp(stmt->directive->name, "flush")) *(IrStmt **)found = stmt;
+// A launch waits for the whole team, which these can keep from arriving.
+static bool may_hold_back(IrStmt *stmt, void *found) {
+    if (stmt->kind == STMT_OMP &&
+        (!strcmp(stmt->directive->name, "flush") || ir_directive_has(stmt->directive, "cancel")))
+        *(IrStmt **)found = stmt;
     return true;
 }
 
@@ -87,18 +94,20 @@ static void check_context(Site *site, const Finder *finder) {
     const IrDirective *directive = site->stmt->directive;
     const IrStmt *around = finder->obstacle;
     if (!around && site->kind != SITE_TEAM) around = finder->region;
-    IrStmt *flush = NULL;
+    IrStmt *holder = NULL;
     if (site->kind == SITE_TEAM)
         ir_walk_stmt(site->region ? site->region : site->function->body,
-                     &(IrVisitor){.stmt = polls, .context = &flush});
+                     &(IrVisitor){.stmt = may_hold_back, .context = &holder});
     if (around)
         site_refuse(site, NULL, "nested", "it is inside the '%s' construct at line %d",
                     around->directive->name, around->span.location.line);
     else if (ir_directive_has(directive, "taskloop") ||
              (site->kind == SITE_TEAM && !ir_directive_has(directive, "for")))
         site_refuse(site, NULL, "construct", "'%s' is not supported", directive->name);
-    else if (flush)
-        site_refuse(site, &flush->span, "flush", "threads may wait for each other with 'flush'");
+    else if (holder && ir_directive_has(holder->directive, "cancel"))
+        site_refuse(site, &holder->span, "cancel", "threads may leave the region with 'cancel'");
+    else if (holder)
+        site_refuse(site, &holder->span, "flush", "threads may wait for each other with 'flush'");
 }
 
 static const char *unique_name(const Finder *finder, const IrStmt *stmt) {

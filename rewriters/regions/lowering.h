@@ -52,6 +52,8 @@ IrExpr *load_bit_field(IrExpr *record, const IrField *field);
 IrExpr *store_bit_field(Lowering *lowering, IrExpr *record, const IrField *field, IrExpr *value);
 // Appends the declaration of a kernel variable with an initialiser from the source.
 void declare_initialised(Lowering *lowering, IrVar *var, const IrExpr *init, IrStmt *block);
+// A kernel's copy of a static constant or string lasts only as long as the function that names it.
+void check_lifetime(Lowering *lowering, const IrSpan *place);
 // A compound or string literal, as a temporary.
 IrExpr *lower_literal(Lowering *lowering, const IrExpr *literal);
 // Copies a scalar, struct or array; "type" is the source's.

@@ -75,6 +75,11 @@ void analyze_kernel(Site *site) {
     visit_all(kernel, (IrVisitor){.expr = use_host_address, .context = site});
     kernel->accesses = analyze_accesses(kernel->code, parameters_of(kernel), kernel->pointers,
                                         site->unit->semantics.wraps_signed);
+    const IrExpr *call = kernel->accesses->unordered_call;
+    if (call)
+        site_refuse(site, &call->span, "argument-order",
+                    "compilers differ on which argument of '%s' they evaluate first",
+                    call->function->name);
     const IrStmt *outermost = kernel->loops->pdata[0];
     IR_EACH(IrVar, copy, kernel->copies)
         if (carries_state(kernel->accesses, outermost->loop, copy))

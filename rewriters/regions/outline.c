@@ -25,6 +25,10 @@ static LoopForm lower_form(Lowering *lowering, const LoopForm *source) {
     LoopForm form = {.counter = lower_variable(lowering, source->counter), .test = source->test};
     form.first = capture_operand(lowering, source->first, ir_format("%s_first", name));
     form.limit = capture_operand(lowering, source->limit, ir_format("%s_limit", name));
+    // GCC compares in the counter's type, so an unsigned limit that has wrapped is negative.
+    IrType *type = form.counter->type;
+    if (type->kind == TYPE_INT && form.limit->type->size == type->size)
+        form.limit = ir_cast(type, form.limit);
     // A step is the user's amount inside arithmetic that the source does not have.
     const IrExpr *amount =
         source->step->op == OP_SUB && !source->step->span.first ? source->step->b : source->step;

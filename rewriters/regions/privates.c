@@ -137,11 +137,10 @@ void lower_private(Lowering *lowering, const PrivateVariable *private, IrStmt *i
            ir_declare(copy, start));
     if (private->linear_step)
         ir_add(iteration, ir_evaluate(ir_assign(ir_ref(copy), linear_value(lowering, private))));
-    if (private->copies_in && !is_scalar) {
-        ir_append(&kernel->copies, copy);
+    if (private->copies_in) ir_append(&kernel->copies, copy);
+    if (private->copies_in && !is_scalar)
         ir_add(kernel->begin,
                copy_object(lowering, ir_ref(copy), capture_object(lowering, var), var->type));
-    }
     if (private->copies_out)
         ir_add(kernel->end, ir_if(ran_last, copy_back(lowering, var, ir_ref(copy))));
     map(lowering, var, ir_ref(copy));

@@ -24,3 +24,5 @@ void find_buffers(Site *site);
 bool is_inner_loop_construct(const IrDirective *directive);
 // Whether each thread of the team that reaches the loop has its own copy of the variable.
 bool is_private_in_team(const Site *site, const IrVar *var);
+// Whether a direct call is to memset or memcpy.
+bool is_byte_function(const IrExpr *call);

@@ -16,18 +16,32 @@ Lowering new_lowering(Site *site, const Lowering *caller, const IrStmt *body) {
                       .has_jumps = ir_stmt_has(body, STMT_LABEL)};
 }
 
+// A constant that may be pointed to must outlive its block.
+static void declare_static(Lowering *lowering, const IrVar *var, IrVar *copy, IrStmt *block) {
+    IrSpan place = {.location = var->location};
+    if (!ir_element_type(var->type)->is_const)
+        site_refuse(lowering->site, &place, "static-local", "all threads share the static '%s'",
+                    var->name);
+    if (var->canonical->address_escapes) {
+        check_lifetime(lowering, &place);
+        block = lowering->temporaries;
+    }
+    declare_initialised(lowering, copy,
+                        var->init ? var->init : ir_expr(EXPR_INIT, var->type, NULL, NULL), block);
+}
+
 static void lower_declaration(Lowering *lowering, IrVar *var, IrStmt *block) {
     if (var->storage == STORAGE_EXTERN) return;
     IrSpan place = {.location = var->location};
-    if (var->storage == STORAGE_STATIC && !ir_element_type(var->type)->is_const)
-        site_refuse(lowering->site, &place, "static-local", "all threads share the static '%s'",
-                    var->name);
     if (var->has_cleanup)
         site_refuse(lowering->site, &place, "cleanup", "'%s' has a cleanup function", var->name);
     declare_lengths(lowering, var->type, block);
     IrVar *copy = lower_variable(lowering, var);
     g_hash_table_insert(lowering->variables, var, ir_ref(copy));
-    declare_initialised(lowering, copy, var->init, block);
+    if (var->storage == STORAGE_STATIC)
+        declare_static(lowering, var, copy, block);
+    else
+        declare_initialised(lowering, copy, var->init, block);
 }
 
 static void lower_typedef_lengths(Lowering *lowering, IrExpr *lengths, IrStmt *block) {
@@ -64,8 +78,26 @@ static IrStmt *lower_block(Lowering *lowering, const IrStmt *stmt) {
     return block;
 }
 
+// C lets a function return no value if none is used, but C++ does not.
+static IrExpr *unused_result(Lowering *lowering) {
+    IrType *type = lower_type(lowering, lowering->function->result, NULL);
+    if (type->kind == TYPE_VOID) return NULL;
+    if (type->kind == TYPE_RECORD) return ir_load(new_temporary(lowering, "nothing", type));
+    return type->kind == TYPE_FLOAT ? ir_expr(EXPR_FLOAT, type, NULL, NULL) : ir_int(type, 0);
+}
+
+static bool ends_with_return(const IrStmt *stmt) {
+    if (stmt && stmt->kind == STMT_IF)
+        return ends_with_return(stmt->body) && ends_with_return(stmt->otherwise);
+    if (stmt && ir_count(stmt->items))
+        return ends_with_return(stmt->items->pdata[stmt->items->len - 1]);
+    return stmt && stmt->kind == STMT_RETURN;
+}
+
 IrStmt *lower_body(Lowering *lowering, const IrStmt *body) {
     IrStmt *block = lower_block(lowering, body), *whole = lowering->temporaries;
+    IrExpr *result = lowering->caller && !ends_with_return(block) ? unused_result(lowering) : NULL;
+    if (result) ir_add(block, ir_return(result));
     IR_EACH(IrStmt, item, block->items) ir_add(whole, item);
     lowering->temporaries = ir_block();
     return whole;
@@ -87,6 +119,7 @@ static IrStmt *lower_control(Lowering *lowering, const IrStmt *stmt) {
     copy->span.location = stmt->span.location;
     copy->label = stmt->label ? ir_format("label_%s", stmt->label) : NULL;
     copy->value = lower_expr(lowering, stmt->value);
+    if (stmt->kind == STMT_RETURN && !stmt->value) copy->value = unused_result(lowering);
     copy->condition = lower_expr(lowering, stmt->condition);
     copy->step = lower_expr(lowering, stmt->step);
     if (stmt->body) copy->body = lower_block(lowering, stmt->body);

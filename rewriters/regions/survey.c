@@ -30,7 +30,9 @@ static bool may_be_pointed_to(const IrVar *var) {
 static void note_call(Surveyor *surveyor, const IrExpr *call) {
     IrFunction *callee = call->function ? call->function->definition : NULL;
     if (!callee) {
-        surveyor->survey->calls_unknown |= !call->function || !is_math_function(call->function);
+        surveyor->survey->calls_unknown |=
+            !call->function || !(is_math_function(call->function) || is_byte_function(call));
+        surveyor->survey->stores_bytes |= call->function && is_byte_function(call);
         IR_EACH(IrExpr, argument, call->items)
             if (argument->type->kind == TYPE_POINTER)
                 ir_append(&surveyor->survey->stored_types, argument->type->base);

@@ -10,9 +10,8 @@ typedef struct {
     Values values;
     Pointers *pointers;
     const GPtrArray *parameters;
-    GHashTable *scopes; // IrVar to the Loop around its declaration
-    GHashTable
-        *untracked; // IrVar: the address is taken, or a goto may skip or repeat an assignment
+    GHashTable *scopes;    // IrVar to the Loop around its declaration
+    GHashTable *untracked; // IrVar: the address is taken, or a jump may skip an assignment
     const IrExpr *discarded;
     bool is_certain;
 } Walk;
@@ -161,22 +160,47 @@ static Value walk_value(Walk *walk, IrExpr *expr) {
     return value;
 }
 
+// Whether the accesses from "middle" on touch what those before it change, or the reverse.
+static bool interfere(const GPtrArray *accesses, guint first, guint middle) {
+    for (guint a = first; a < middle; a++)
+        for (guint b = middle; b < accesses->len; b++) {
+            const Access *one = accesses->pdata[a], *other = accesses->pdata[b];
+            if (one->root == other->root && (one->is_write || other->is_write) &&
+                !(one->commutes && other->commutes))
+                return true;
+        }
+    return false;
+}
+
+static void walk_arguments(Walk *walk, IrExpr *call) {
+    Accesses *result = walk->result;
+    bool commutes =
+        call == walk->discarded && g_str_has_prefix(call->function->name, "omp2cuda_add_");
+    guint first = ir_count(result->accesses);
+    IR_EACH(IrExpr, argument, call->items) {
+        guint middle = ir_count(result->accesses);
+        if (call->function->body) {
+            declare(walk, call->function->parameters->pdata[argument_at],
+                    walk_value(walk, argument));
+        } else if (argument->type->kind == TYPE_POINTER) {
+            walk_access(walk, ir_deref(argument),
+                        (Access){.is_read = true, .is_write = true, .commutes = commutes});
+        } else {
+            walk_expr(walk, argument);
+        }
+        // An intrinsic touches what it points to only after all of its arguments are known.
+        if (!call->function->body && argument->type->kind == TYPE_POINTER)
+            first = ir_count(result->accesses);
+        else if (interfere(result->accesses, first, middle))
+            result->unordered_call = call;
+    }
+}
+
 static void walk_call(Walk *walk, IrExpr *call) {
     IrFunction *callee = call->function;
-    if (!callee->body) {
-        bool commutes = call == walk->discarded && g_str_has_prefix(callee->name, "omp2cuda_add_");
-        IR_EACH(IrExpr, argument, call->items) {
-            if (argument->type->kind != TYPE_POINTER)
-                walk_expr(walk, argument);
-            else
-                walk_access(walk, ir_deref(argument),
-                            (Access){.is_read = true, .is_write = true, .commutes = commutes});
-        }
-        return;
-    }
-    find_untracked(walk, callee->body);
-    IR_EACH(IrVar, parameter, callee->parameters)
-        declare(walk, parameter, walk_value(walk, call->items->pdata[parameter_at]));
+    if (callee->body) find_untracked(walk, callee->body);
+    walk_arguments(walk, call);
+    if (!callee->body) return;
     bool was_certain = walk->is_certain;
     walk_stmt(walk, callee->body);
     walk->is_certain = was_certain;
@@ -216,6 +240,28 @@ static bool is_counted(const Walk *walk, Loop *loop) {
     return true;
 }
 
+static bool subtracts(const Polynomial *poly) {
+    for (int k = 0; k < poly->count; k++)
+        if (poly->terms[k].coefficient < 0) return true;
+    return false;
+}
+
+static void assume_not_negative(Walk *walk, const Polynomial *bound) {
+    int64_t value;
+    if (poly_is_constant(bound, &value) && value >= 0) return;
+    Assumption *assumption = IR_NEW(Assumption);
+    *assumption = (Assumption){bound, walk->values.loop, .is_bound = true};
+    ir_append(&walk->result->assumptions, assumption);
+}
+
+// Below zero, the lower operand skips the loop, and the upper leaves only an early exit to end it.
+static void check_unsigned_bounds(Walk *walk, Loop *loop, const Polynomial *lower,
+                                  const Polynomial *upper) {
+    loop->may_be_skipped = subtracts(lower);
+    if (!loop->may_be_skipped) assume_not_negative(walk, lower);
+    if (loop->has_exit) assume_not_negative(walk, upper);
+}
+
 static void find_bounds(Walk *walk, Loop *loop, Value first) {
     const LoopForm *form = &loop->form;
     bool up = loop_counts_up(form), strict = form->test == OP_LT || form->test == OP_GT;
@@ -230,10 +276,11 @@ static void find_bounds(Walk *walk, Loop *loop, Value first) {
     rely_on(walk, &limit);
     loop->low = up ? first.polynomial : last;
     loop->high = up ? last : first.polynomial;
-    // An unsigned start that has wrapped below zero skips the loop.
-    int64_t start;
-    bool may_skip = is_unsigned && !(poly_is_constant(first.polynomial, &start) && start >= 0);
-    loop->takes_both_bounds = ABS(form->step->integer) == 1 && !loop->has_exit && !may_skip;
+    if (is_unsigned)
+        check_unsigned_bounds(walk, loop, (up ? first : limit).polynomial,
+                              (up ? limit : first).polynomial);
+    loop->takes_both_bounds =
+        ABS(form->step->integer) == 1 && !loop->has_exit && !loop->may_be_skipped;
 }
 
 static void walk_loop(Walk *walk, IrStmt *stmt) {

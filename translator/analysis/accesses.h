@@ -17,6 +17,7 @@ typedef struct Loop {
     const Polynomial *low, *high;
     bool has_exit;          // the body can leave it early
     bool takes_both_bounds; // the counter starts at one bound and steps by one to the other
+    bool may_be_skipped;    // an unsigned bound may wrap below zero, which "low" does not show
     GPtrArray *assigned;    // IrVar: variables from outside that the body assigns
     guint first_access, end_access;
 } Loop;
@@ -33,11 +34,12 @@ typedef struct Access {
     Loop *scope;     // for a variable of the thread, the innermost loop around its declaration
 } Access;
 
-// 32-bit arithmetic that the polynomials take not to wrap, which the launcher must test.
+// What the polynomials take for granted and the launcher must test: that 32-bit arithmetic does
+// not wrap, or that the bound of an unsigned comparison is not negative.
 typedef struct {
     const Polynomial *value;
     Loop *loop;
-    bool is_signed;
+    bool is_signed, is_bound;
 } Assumption;
 
 typedef struct {
@@ -45,6 +47,8 @@ typedef struct {
     // IrVar to IrExpr: the length of each variable-length array, if the launcher can compute it.
     GHashTable *lengths;
     GPtrArray *objects; // IrVar: all variables that the code declares, callees included
+    // A call whose result depends on the order in which its arguments are evaluated, or NULL.
+    const IrExpr *unordered_call;
 } Accesses;
 
 // The parameters are invariant. Fills in the "loop" and "access" fields of the code's nodes.

@@ -50,7 +50,7 @@ static GPtrArray *both_assumptions(const Value *a, const Value *b) {
 static Value make_exact(Values *values, Value value, const IrType *type) {
     if (!value.may_have_wrapped || !value.polynomial) return value;
     Assumption *assumption = IR_NEW(Assumption);
-    *assumption = (Assumption){value.polynomial, values->loop, type->is_signed};
+    *assumption = (Assumption){value.polynomial, values->loop, .is_signed = type->is_signed};
     value.assumptions = both_assumptions(&value, &(Value){0});
     ir_append(&value.assumptions, assumption);
     value.may_have_wrapped = false;

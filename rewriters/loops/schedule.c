@@ -328,7 +328,8 @@ static Stages split(Site *site, Stage whole) {
         IR_EACH(RowTest, test, wider.tests) ir_append(&all.tests, test);
     }
     // More launches do not pay unless the heaviest part gains.
-    return wide_depth > narrow_depth && can_stand_apart(site, &all) ? all : single(whole);
+    bool pays = all.stages && wide_depth > narrow_depth;
+    return pays && can_stand_apart(site, &all) ? all : single(whole);
 }
 
 static void prove_pragma(Site *site) {

@@ -18,7 +18,8 @@ static const char RESERVED[] =
     // OpenCL
     " complex constant generic global half imaginary kernel local pipe quad read_only read_write"
     " uniform vec_step write_only uchar ushort uint ulong size_t ptrdiff_t event_t sampler_t"
-    " barrier ";
+    // what the preludes' macros call
+    " barrier get_global_id get_global_size isnan isfinite signbit as_float as_uint as_ulong ";
 
 static bool is_vector_type(const char *name) {
     return g_regex_match_simple(
@@ -33,8 +34,8 @@ static bool looks_like_macro(const char *name) {
 }
 
 static const char *make_safe(const char *name) {
-    static const char *const prefixes[] = {"_",     "omp2cuda", "omp_", "user_",
-                                           "loop_", "cl_",      "cuda"};
+    static const char *const prefixes[] = {"_",   "omp2cuda", "omp_",  "user_", "loop_",
+                                           "cl_", "cuda",     "atom_", "atomic"};
     g_autofree char *ascii = g_str_to_ascii(name, "C");
     g_strcanon(ascii, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '_');
     for (size_t k = 0; k < G_N_ELEMENTS(prefixes); k++)

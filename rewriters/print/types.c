@@ -37,13 +37,15 @@ static const char *define_record(Printer *printer, const IrType *type) {
         g_string_new(record->is_union ? "union " NAME_MARK " {\n" : "struct " NAME_MARK " {\n");
     int64_t end = 0, align = 1;
     bool is_packed = false;
+    GPtrArray *names = NULL;
     if (record->is_union) add_padding(text, 0, type->size);
     IR_EACH(IrField, field, record->fields) {
         if (field->bit_width || !has_dialect_type(field->type)) continue;
         IrType *member = member_type(field->type);
         int64_t offset = field->bit_offset / 8;
-        const char *name =
-            field->name ? safe_name(field->name) : ir_format("omp2cuda_part_%u", field_at);
+        const char *name = field->name ? safe_name(field->name) : NULL;
+        if (!name || ir_contains(names, name)) name = ir_format("omp2cuda_part_%u", field_at);
+        ir_append(&names, name);
         g_hash_table_insert(printer->defined, field, (void *)name);
         add_padding(text, end, offset);
         g_string_append_printf(text, "    %s;\n", declaration_text(printer, member, name));

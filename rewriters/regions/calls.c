@@ -134,6 +134,11 @@ static IrExpr *lower_user_call(Lowering *lowering, const IrExpr *call, const IrF
     return lowered;
 }
 
+static bool is_inside(const Lowering *lowering, const IrFunction *function) {
+    return lowering->function == function ||
+           (lowering->caller && is_inside(lowering->caller, function));
+}
+
 IrExpr *lower_call(Lowering *lowering, const IrExpr *call) {
     if (!call->function) {
         site_refuse(lowering->site, &call->span, "indirect-call", "it calls through a pointer");
@@ -150,9 +155,8 @@ IrExpr *lower_call(Lowering *lowering, const IrExpr *call) {
                            call->function->is_library ? "which devices do not have"
                            : call->function->body     ? "which may be replaced at link time"
                                                       : "whose definition is not in sight");
-    for (const Lowering *outer = lowering; outer; outer = outer->caller)
-        if (outer->function == callee)
-            return refuse_call(lowering, call, "recursion", "which is recursive");
+    if (is_inside(lowering, callee))
+        return refuse_call(lowering, call, "recursion", "which is recursive");
     if (!matches(call, callee))
         return refuse_call(lowering, call, "call-mismatch",
                            "whose parameters do not match the call");

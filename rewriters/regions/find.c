@@ -71,9 +71,7 @@ static void check_clauses(Site *site) {
 }
 
 static void find_nest(Site *site) {
-    const IrClause *collapse = ir_clause(site->stmt->directive, "collapse");
-    const IrExpr *depth = collapse ? ir_strip_casts(collapse->value) : NULL;
-    int64_t count = depth && depth->kind == EXPR_INT ? MIN(depth->integer, MAX_COLLAPSE) : 1;
+    int64_t count = MIN(collapse_count(site->stmt->directive), MAX_COLLAPSE);
     LoopForm form;
     for (IrStmt *loop = sole_statement(site->stmt->body); count-- > 0 && loop_form(loop, &form);
          loop = sole_statement(loop->body))

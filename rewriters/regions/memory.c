@@ -93,6 +93,7 @@ void analyze_kernel(Site *site) {
 typedef struct {
     Site *site;
     GPtrArray *pooled;
+    IrStmt *hoisted; // takes the declarations, in a body with jumps
 } Placement;
 
 // OpenCL gives a pointer one address space, so what it may point into moves together.
@@ -161,11 +162,12 @@ static void add_initialiser(IrStmt *block, IrExpr *place, IrExpr *init) {
 }
 
 // The uses still name the variable as an object; redirect_use mends them afterwards.
-static void declare_pooled(Site *site, IrVar *var, IrStmt *block) {
-    IrExpr *init = var->init, *object = ir_ref(var), *memory = reserve(site, var);
+static void declare_pooled(const Placement *placement, IrVar *var, IrStmt *block) {
+    IrExpr *init = var->init, *object = ir_ref(var), *memory = reserve(placement->site, var);
     int64_t size = var->type->size;
     var->type = ir_pointer_type(var->type->kind == TYPE_ARRAY ? var->type->base : var->type);
-    ir_add(block, ir_declare(var, ir_cast(var->type, memory)));
+    ir_add(placement->hoisted ? placement->hoisted : block,
+           ir_declare(var, ir_cast(var->type, memory)));
     if (init && init->kind == EXPR_INIT) {
         IrVar *at = ir_local("at", ir_long_type());
         IrExpr *byte = ir_index(ir_copy_expr(memory, NULL), ir_value(at));
@@ -185,12 +187,22 @@ static bool pool_declarations(IrStmt *stmt, void *context) {
     GPtrArray *items = stmt->items;
     stmt->items = g_ptr_array_new();
     IR_EACH(IrStmt, item, items) {
-        if (item->vars && ir_contains(placement->pooled, item->vars->pdata[0]))
-            declare_pooled(placement->site, item->vars->pdata[0], stmt);
+        IrVar *var = item->vars ? item->vars->pdata[0] : NULL;
+        if (var && var->type->kind != TYPE_POINTER && ir_contains(placement->pooled, var))
+            declare_pooled(placement, var, stmt);
         else
             ir_add(stmt, item);
     }
     return true;
+}
+
+// A jump may pass an array's declaration, but not that of the pointer which replaces it.
+static void pool_before_jumps(Placement placement, IrStmt *body) {
+    if (!ir_stmt_has(body, STMT_LABEL) && !ir_stmt_has(body, STMT_CASE)) return;
+    placement.hoisted = ir_block();
+    ir_walk_stmt(body, &(IrVisitor){.stmt = pool_declarations, .context = &placement});
+    g_ptr_array_extend_and_steal(placement.hoisted->items, body->items);
+    body->items = placement.hoisted->items;
 }
 
 static bool redirect_use(IrExpr *expr, void *context) {
@@ -229,7 +241,11 @@ void place_variables(Site *site) {
             site_refuse(site, NULL, "pointer-mix", "a pointer may point to '%s' or to shared data",
                         reduction->accumulator->name);
     kernel->pool = ir_local("pool", ir_pointer_type(ir_int_type(1, false)));
-    IR_EACH(IrFunction, callee, kernel->callees) pool_parameters(&placement, callee);
+    IR_EACH(IrFunction, callee, kernel->callees) {
+        pool_parameters(&placement, callee);
+        pool_before_jumps(placement, callee->body);
+    }
+    pool_before_jumps(placement, kernel->body);
     visit_all(kernel, (IrVisitor){.stmt = pool_declarations, .context = &placement});
     visit_all(kernel, (IrVisitor){.expr = redirect_use, .context = &placement});
     kernel->pool_bytes = site_derive(site, "pool_bytes", kernel->pool_bytes);

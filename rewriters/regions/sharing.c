@@ -102,10 +102,14 @@ static bool find_use_outside_loops(IrExpr *expr, void *context) {
 static bool skip_shared_loops(IrStmt *stmt, void *context) {
     Search *state = context;
     state->found |= ir_contains(stmt->vars, state->var) && state->var->init;
-    return stmt->kind != STMT_OMP || !ir_directive_has(stmt->directive, "for");
+    if (stmt->kind != STMT_OMP || !ir_directive_has(stmt->directive, "for")) return true;
+    VarUse use = flow_of(stmt, state->var);
+    state->found |= use.is_read && !use.is_written && !use.is_address_taken;
+    return false;
 }
 
-// A variable that only shared-out loops touch holds nothing that a program can count on.
+// A variable that only shared-out loops touch, each of which sets it, holds nothing that a program
+// can count on.
 static bool is_scratch(const Site *site, const IrStmt *scope, const IrVar *var) {
     return var->storage != STORAGE_PARAMETER &&
            !(site->region && !clause_listing(site->region->directive, "private", var) &&
@@ -164,7 +168,7 @@ static bool can_repair(const Site *site, const IrVar *var, VarUse use) {
            !search(innermost_body(site), var, (IrVisitor){find_synchronised_use, find_lock, NULL});
 }
 
-// The counter of an inner "simd" or "parallel for" is private without being declared so.
+// The counter of an inner "simd" is private without being declared so.
 static bool find_inner_private(IrStmt *stmt, void *context) {
     Search *state = context;
     LoopForm form;

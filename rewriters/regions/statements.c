@@ -142,17 +142,17 @@ static void check_linear(Lowering *lowering, const IrStmt *stmt, const IrClause 
 // Inside a kernel the construct's loop is sequential; only its private copies remain to be made.
 static IrStmt *lower_inner_loop(Lowering *lowering, const IrStmt *stmt) {
     IrStmt *block = ir_block();
-    GPtrArray *hidden = NULL, *outer = NULL;
+    GPtrArray *hidden = private_counters(stmt), *outer = NULL;
     IR_EACH(IrClause, clause, stmt->directive->clauses) {
         if (!strcmp(clause->name, "linear")) check_linear(lowering, stmt, clause);
-        if (strcmp(clause->name, "private") != 0) continue;
-        IR_EACH(IrExpr, item, clause->items) {
-            IrVar *copy = lower_variable(lowering, item->var);
-            ir_append(&hidden, item->var);
-            ir_append(&outer, g_hash_table_lookup(lowering->variables, item->var));
-            g_hash_table_insert(lowering->variables, item->var, ir_ref(copy));
-            ir_add(block, ir_declare(copy, NULL));
-        }
+        if (!strcmp(clause->name, "private"))
+            IR_EACH(IrExpr, item, clause->items) ir_append_once(&hidden, item->var);
+    }
+    IR_EACH(IrVar, var, hidden) {
+        IrVar *copy = lower_variable(lowering, var);
+        ir_append(&outer, g_hash_table_lookup(lowering->variables, var));
+        g_hash_table_insert(lowering->variables, var, ir_ref(copy));
+        ir_add(block, ir_declare(copy, NULL));
     }
     IrStmt *loop = sole_statement(lower_stmt(lowering, stmt->body));
     if (ir_directive_has(stmt->directive, "simd") && !ir_clause(stmt->directive, "safelen"))

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "translator/analysis/loop_form.h"
+
 typedef struct {
     const IrVar *var;
     const IrStmt *source; // where the value of interest is made, for liveness
@@ -178,7 +180,8 @@ static void walk_construct(Flow *flow, const IrStmt *stmt) {
     int sources_before = flow->sources_passed;
     Flow inner = *flow;
     walk_stmt(&inner, stmt->body);
-    bool is_private = clause_listing(stmt->directive, "private", flow->var);
+    bool is_private = clause_listing(stmt->directive, "private", flow->var) ||
+                      ir_contains(private_counters(stmt), flow->var);
     if (!is_private || inner.sources_passed != sources_before) *flow = inner;
     flow->assigned &= before;
 }
@@ -257,4 +260,18 @@ IrClause *clause_listing(const IrDirective *directive, const char *name, const I
         }
     }
     return NULL;
+}
+
+GPtrArray *private_counters(const IrStmt *construct) {
+    const IrDirective *directive = construct->directive;
+    if (!ir_directive_has(directive, "for") || ir_directive_has(directive, "simd")) return NULL;
+    GPtrArray *counters = NULL;
+    LoopForm form;
+    int64_t count = collapse_count(directive);
+    for (const IrStmt *loop = sole_statement(construct->body);
+         count-- > 0 && loop_form(loop, &form); loop = sole_statement(loop->body))
+        if (!loop->init->vars && !clause_listing(directive, "lastprivate", form.counter) &&
+            !ir_expr_uses(form.first, form.counter))
+            ir_append(&counters, form.counter);
+    return counters;
 }

@@ -19,3 +19,6 @@ bool flow_is_live_after(const IrStmt *scope, const IrStmt *stmt, const IrVar *va
 
 // Whether a clause of this name lists the variable.
 IrClause *clause_listing(const IrDirective *directive, const char *name, const IrVar *var);
+
+// The counters from outside a loop construct that it leaves as they were, with no clause to say so.
+GPtrArray *private_counters(const IrStmt *construct);

@@ -143,6 +143,12 @@ bool loop_body_jumps(const IrStmt *body, bool by_continue) {
     return search.found;
 }
 
+int64_t collapse_count(const IrDirective *directive) {
+    const IrClause *collapse = ir_clause(directive, "collapse");
+    const IrExpr *depth = collapse ? ir_strip_casts(collapse->value) : NULL;
+    return depth && depth->kind == EXPR_INT ? depth->integer : 1;
+}
+
 IrStmt *sole_statement(const IrStmt *stmt) {
     while (stmt && stmt->kind == STMT_BLOCK && ir_count(stmt->items) == 1)
         stmt = stmt->items->pdata[0];

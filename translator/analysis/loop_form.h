@@ -25,5 +25,8 @@ IrExpr *loop_counter_at(const LoopForm *form, IrExpr *index);
 // Whether a statement can leave the loop whose body it is, or with "by_continue", skip to its end.
 bool loop_body_jumps(const IrStmt *body, bool by_continue);
 
+// How many loops a loop construct applies to.
+int64_t collapse_count(const IrDirective *directive);
+
 // The statement inside any braces that hold nothing else.
 IrStmt *sole_statement(const IrStmt *stmt);

@@ -136,15 +136,15 @@ typedef enum {
     EXPR_OTHER,
 } IrExprKind;
 
-#define IR_OPERATORS(X)                                                                            \
-    X(NONE, "", 0)                                                                                 \
-    X(COMMA, ",", 1)                                                                               \
-    X(LOGICAL_OR, "||", 4)                                                                         \
-    X(LOGICAL_AND, "&&", 5)                                                                        \
-    X(OR, "|", 6) X(XOR, "^", 7) X(AND, "&", 8) X(EQ, "==", 9) X(NE, "!=", 9) X(LT, "<", 10)       \
-        X(LE, "<=", 10) X(GT, ">", 10) X(GE, ">=", 10) X(SHL, "<<", 11) X(SHR, ">>", 11)           \
-            X(ADD, "+", 12) X(SUB, "-", 12) X(MUL, "*", 13) X(DIV, "/", 13) X(REM, "%", 13)        \
-                X(NEGATE, "-", 14) X(NOT, "!", 14) X(COMPLEMENT, "~", 14)
+// clang-format off
+#define IR_OPERATORS(X) \
+    X(NONE, "", 0) X(COMMA, ",", 1) X(LOGICAL_OR, "||", 4) X(LOGICAL_AND, "&&", 5) \
+    X(OR, "|", 6) X(XOR, "^", 7) X(AND, "&", 8) X(EQ, "==", 9) X(NE, "!=", 9) \
+    X(LT, "<", 10) X(LE, "<=", 10) X(GT, ">", 10) X(GE, ">=", 10) \
+    X(SHL, "<<", 11) X(SHR, ">>", 11) X(ADD, "+", 12) X(SUB, "-", 12) \
+    X(MUL, "*", 13) X(DIV, "/", 13) X(REM, "%", 13) \
+    X(NEGATE, "-", 14) X(NOT, "!", 14) X(COMPLEMENT, "~", 14)
+// clang-format on
 
 #define IR_OPERATOR_NAME(name, spelling, precedence) OP_##name,
 typedef enum { IR_OPERATORS(IR_OPERATOR_NAME) } IrOp;

@@ -1,12 +1,12 @@
 // C lets a function end without a value if none is used; C++ does not.
 // expect: all
 // cflags: -std=gnu89
-// NOLINTBEGIN
 #include <stdio.h>
+#pragma clang diagnostic ignored "-Wreturn-mismatch"
 #define N 100
 static int a[N];
 
-static fill(int i) {
+static int fill(int i) {
     if (i % 5 == 0) return;
     a[i] = i;
 }
@@ -27,4 +27,3 @@ int main(void) {
     printf("%d\n", sum);
     return 0;
 }
-// NOLINTEND

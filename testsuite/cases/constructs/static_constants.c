@@ -19,7 +19,7 @@ int main(void) {
     SHOW("returned", out);
 
 #pragma omp parallel for
-    for (int i = 0; i < N; i++) out[i] = name(i)[i % 3];
+    for (int i = 0; i < N; i++) out[i] = (unsigned char)name(i)[i % 3];
     SHOW("string", out);
 
 #pragma omp parallel for

@@ -1,14 +1,27 @@
+import atexit
 import os
 import shlex
 import shutil
 import sys
+import tempfile
 from pathlib import Path
 
-here = Path(__file__).parent
+
+def plain(folder):
+    """A name for a folder that needs no quotes, since lit puts %s and %t into commands as text."""
+    if shlex.quote(str(folder)) == str(folder):
+        return folder
+    link = Path(tempfile.mkdtemp(prefix="lit-", dir="/tmp")) / "folder"
+    atexit.register(shutil.rmtree, link.parent)
+    link.symlink_to(folder)
+    return link
+
+
+here = plain(Path(__file__).parents[1]) / "testsuite"
 sys.path.insert(0, str(here))
 import lit_format  # noqa: E402
 
-build = Path(lit_config.params["build"])
+build = plain(Path(lit_config.params["build"]))
 tools = Path(lit_config.params["llvm"]) / "bin"
 
 config.name = "omp2cuda"
@@ -40,7 +53,7 @@ check_paths = [sys.executable, str(here / "check_paths.py"), "--build", str(buil
 config.substitutions += [
     ("%check-paths", shlex.join(check_paths)),
     ("%clang-host", shlex.quote(shlex.join(clang))),
-    ("%build", shlex.quote(str(build))),
+    ("%build", str(build)),
     ("%python", shlex.quote(sys.executable)),
 ]
 

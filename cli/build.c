@@ -86,16 +86,25 @@ static void write_files(const Unit *unit, const BuildSettings *settings) {
 
 // ---- Jobs. Each command ends with the path of its output.
 
-static Job *job_with_output(const Unit *unit, Words *command, const char *output_name) {
+static Job *job_with_output(const char *directory, Words *command, const char *output_name) {
     words_add(command, "-o");
     g_ptr_array_add(command, scratch_path(output_name));
     Job *job = job_new(command);
-    job->directory = unit->folder;
+    job->directory = directory;
     return job;
 }
 
-static const char *output_of_job(const Job *job) {
+const char *output_of_job(const Job *job) {
     return job->words->pdata[job->words->len - 1];
+}
+
+Job *plain_object_job(const Snapshot *snapshot) {
+    Words *command = host_command();
+    g_ptr_array_extend_and_steal(command, arguments_select(snapshot->arguments, ARGS_COMPILE));
+    words_add(command, "-w", "-fno-lto", "-c", "-x", "c", snapshot_path(snapshot));
+    g_autofree char *stem = path_stem(snapshot_path(snapshot));
+    g_autofree char *name = g_strconcat(stem, ".o", NULL);
+    return job_with_output(snapshot->directory, command, name);
 }
 
 // The runtime's folder comes last, so that its headers hide none of the user's or the system's.
@@ -105,7 +114,7 @@ static Job *compile_job(const Unit *unit, const Words *flags, const char *source
     g_autofree char *headers = runtime_path("rt");
     words_extend(command, words_list(flags));
     words_add(command, "-w", "-fno-lto", "-idirafter", headers, "-c", "-x", "c", source);
-    return job_with_output(unit, command, output_name);
+    return job_with_output(unit->folder, command, output_name);
 }
 
 static Job *loops_job(const Unit *unit) {
@@ -147,7 +156,7 @@ static Job *nvcc_job(const Unit *unit, const Options *options) {
         command, nvcc_target_flags(options->cuda_arch ? options->cuda_arch : snapshot->cuda_arch));
     g_ptr_array_add(command, generated_name(unit, ".cu"));
     // nvcc hands its folder's name to a shell, so it does not run in one that the user named.
-    Job *job = job_with_output(unit, command, "kernels.fatbin");
+    Job *job = job_with_output(NULL, command, "kernels.fatbin");
     job->directory = g_path_get_dirname(output_of_job(job));
     write_generated(unit, job->directory, ".cu", cuda);
     return job;

@@ -16,6 +16,11 @@ Options options_for_building(Options options);
 // Whether a translated unit's text is other than what its object was built from.
 bool unit_has_new_text(const Unit *unit);
 
+// A job that compiles a source where it lies, as it is.
+Job *plain_object_job(const Snapshot *snapshot);
+// The file that such a job makes.
+const char *output_of_job(const Job *job);
+
 // Gives each unit an object, and notes in its snapshot what that was built from. Units that come
 // from objects go through the cache.
 void units_build(GPtrArray *units, const BuildSettings *settings);

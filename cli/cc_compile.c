@@ -16,6 +16,7 @@ static const char *translate_alone(const Compilation *compilation, Snapshot *sna
     cc_require_translatable(snapshot->arguments);
     Options options = options_for_building(*compilation->invocation->options);
     Unit *unit = unit_new(snapshot);
+    unit->awaits_link = true;
     g_autoptr(GPtrArray) units = g_ptr_array_new();
     g_ptr_array_add(units, unit);
     units_unpack(units);

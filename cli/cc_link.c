@@ -18,10 +18,11 @@ typedef struct {
     GHashTable *mentions;       // a file's key to the arguments that name it
     GHashTable *replacements;   // Argument to the path that stands for it in the second link
     GHashTable *replaced_files; // their keys
-    bool has_unknown_code, has_openmp;
+    bool has_unknown_code, has_openmp, has_new_text;
 } Link;
 
-// A unit of the program: from a source on the command line, or else from an object.
+// A unit of the program, from a source on the command line or from an object. A source without
+// OpenMP is given an object too.
 typedef struct {
     Unit *unit;
     const Argument *source;
@@ -123,6 +124,28 @@ static void find_parts(Link *link) {
     find_sources(link);
 }
 
+static LinkInput *stand_for_source(Link *link, const Argument *source, const char *path) {
+    g_hash_table_insert(link->replacements, (void *)source, (char *)path);
+    return link_trace_add(link->trace, path);
+}
+
+// The ordinary link kept no objects, and only their symbols can tell which sources matter.
+static void compile_plain_sources(Link *link) {
+    g_autoptr(GPtrArray) plain = g_ptr_array_new(), jobs = g_ptr_array_new();
+    EACH(Part *, part, link->parts) {
+        if (!part->source) continue;
+        cc_require_translatable(part->unit->snapshot->arguments);
+        if (part->unit->snapshot->has_openmp) continue;
+        g_ptr_array_add(plain, part);
+        g_ptr_array_add(jobs, plain_object_job(part->unit->snapshot));
+    }
+    jobs_run(jobs);
+    EACH(Part *, part, plain) {
+        job_require_success(jobs->pdata[part_index]);
+        part->input = stand_for_source(link, part->source, output_of_job(jobs->pdata[part_index]));
+    }
+}
+
 static void keep_relevant_parts(Link *link) {
     g_autoptr(GPtrArray) candidates = g_ptr_array_new_with_free_func(g_free);
     EACH(const Part *, part, link->parts) {
@@ -150,7 +173,6 @@ static void unpack_parts(Link *link) {
     link->parts = g_ptr_array_new();
     EACH(Part *, part, all) {
         if (part->input && part->unit->mismatch) continue;
-        if (part->source) cc_require_translatable(part->unit->snapshot->arguments);
         if (part->input) part->input->is_ours = true;
         if (is_executable(link)) part->unit->translation.semantics.is_interposable = false;
         g_ptr_array_add(link->parts, part);
@@ -187,9 +209,7 @@ static void use_new_objects(Link *link, const GPtrArray *parts) {
     EACH(const Part *, part, parts) {
         const char *path = part->unit->object;
         if (part->source) {
-            g_hash_table_insert(link->replacements, (void *)part->source, (char *)path);
-            LinkInput input = {.object = object_read(path), .path = path};
-            g_ptr_array_add(link->trace->inputs, g_memdup2(&input, sizeof input));
+            stand_for_source(link, part->source, path);
         } else if (part->input->members) {
             part->input->object->bytes = read_bytes(path);
         } else {
@@ -206,13 +226,12 @@ static void use_new_objects(Link *link, const GPtrArray *parts) {
 
 static void rebuild_changed_parts(Link *link, const Options *options) {
     g_autoptr(GPtrArray) stale = g_ptr_array_new();
-    bool has_new_text = false;
     EACH(Part *, part, link->parts) {
         bool is_new = unit_has_new_text(part->unit);
-        if (is_new || part->source) g_ptr_array_add(stale, part);
-        has_new_text |= is_new;
+        if (is_new || !part->input) g_ptr_array_add(stale, part);
+        link->has_new_text |= is_new;
     }
-    if (!has_new_text) return;
+    if (!link->has_new_text) return;
     g_autoptr(GPtrArray) units = units_of(stale);
     const char *kept = cc_kept_text_folder(link->invocation, link->output);
     units_build(units, &(BuildSettings){options, .keeps_text_in = kept});
@@ -226,7 +245,7 @@ static bool has_translated_code(const Link *link) {
         if (input->object->is_relocatable &&
             g_hash_table_contains(input->object->symbols, "omp2cuda_place"))
             return true;
-    return g_hash_table_size(link->replacements) > 0;
+    return link->has_new_text;
 }
 
 // A program with OpenMP heeds the runtime's settings even if none of its loops is translated.
@@ -294,6 +313,7 @@ static int link_whole_program(void *data) {
     Link *link = data;
     find_parts(link);
     if (link->has_openmp) {
+        compile_plain_sources(link);
         keep_relevant_parts(link);
         unpack_parts(link);
         Options options = link_options(link);

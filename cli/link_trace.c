@@ -17,6 +17,11 @@ static void add_input(LinkTrace *trace, LinkInput input) {
     g_ptr_array_add(trace->inputs, g_memdup2(&input, sizeof input));
 }
 
+LinkInput *link_trace_add(LinkTrace *trace, const char *path) {
+    add_input(trace, (LinkInput){.object = object_read(path), .path = path, .is_certain = true});
+    return trace->inputs->pdata[trace->inputs->len - 1];
+}
+
 static int count_of(GHashTable *counts, const char *name) {
     return GPOINTER_TO_INT(g_hash_table_lookup(counts, name));
 }
@@ -83,8 +88,7 @@ LinkTrace *link_trace_read(const char *trace_path, const char *output_path) {
         if (!is_regular_file(line))
             trace->missing_count += *line && !note_member(archives, line);
         else if (g_hash_table_add(seen, line))
-            add_input(trace,
-                      (LinkInput){.object = object_read(line), .path = line, .is_certain = true});
+            link_trace_add(trace, line);
     }
     g_autoptr(GList) paths = g_list_sort(g_hash_table_get_keys(archives), (GCompareFunc)strcmp);
     for (const GList *path = paths; path; path = path->next)

@@ -21,6 +21,8 @@ typedef struct {
 } LinkTrace;
 
 LinkTrace *link_trace_read(const char *trace_path, const char *output_path);
+// Enters an object that the link is sure to use.
+LinkInput *link_trace_add(LinkTrace *trace, const char *path);
 
 // Whether the linker's options (Argument items) may send a call elsewhere than C's rules say.
 bool link_redirects_symbols(const GPtrArray *arguments);

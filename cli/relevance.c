@@ -18,20 +18,35 @@ static void choose(Search *search, const Candidate *candidate) {
         g_ptr_array_add(search->chosen, (void *)candidate);
 }
 
-static void index_definitions(Search *search, Candidate *candidate) {
-    g_autoptr(GList) names = g_hash_table_get_keys(candidate->object->definitions);
-    for (const GList *name = names; name; name = name->next)
-        g_hash_table_insert(search->definers, name->data, candidate);
-}
-
-// ---- Code inside constructs, which kernels need
-
 static const GPtrArray *functions_of(Search *search, const Candidate *candidate) {
     if (!g_hash_table_contains(search->parsed, candidate))
         g_hash_table_insert(search->parsed, (void *)candidate, unit_parse(candidate->unit));
     const IrUnit *unit = g_hash_table_lookup(search->parsed, candidate);
     return unit ? unit->functions : NULL;
 }
+
+// The global functions that a source's object would define and use.
+static const Object *sketch_object(Search *search, const Candidate *candidate) {
+    Object *object = g_new0(Object, 1);
+    object->definitions = g_hash_table_new(g_str_hash, g_str_equal);
+    object->symbols = g_hash_table_new(g_str_hash, g_str_equal);
+    const GPtrArray *functions = functions_of(search, candidate);
+    IR_EACH(IrFunction, function, functions) {
+        if (function->is_static) continue;
+        g_hash_table_add(object->symbols, (char *)function->name);
+        if (function->body) g_hash_table_add(object->definitions, (char *)function->name);
+    }
+    return object;
+}
+
+static void index_definitions(Search *search, Candidate *candidate) {
+    if (!candidate->object) candidate->object = sketch_object(search, candidate);
+    g_autoptr(GList) names = g_hash_table_get_keys(candidate->object->definitions);
+    for (const GList *name = names; name; name = name->next)
+        g_hash_table_insert(search->definers, name->data, candidate);
+}
+
+// ---- Code inside constructs, which kernels need
 
 static void choose_used_by(Search *search, const IrStmt *code);
 
@@ -73,7 +88,6 @@ static void choose_for_constructs(Search *search, const Candidate *candidate) {
 // ---- Neighbours, which help data to stay on the device
 
 static bool uses(const Candidate *user, const Candidate *definer) {
-    if (!user->object || !definer->object) return false;
     GHashTableIter each;
     g_hash_table_iter_init(&each, definer->object->definitions);
     for (void *name; g_hash_table_iter_next(&each, &name, NULL);)
@@ -94,8 +108,7 @@ static void choose_neighbours(Search *search, guint limit, bool wants_users) {
 
 // Callers go first, since time loops are among them.
 static void choose_nearest(Search *search) {
-    EACH(Candidate *, candidate, search->candidates)
-        if (candidate->object) index_definitions(search, candidate);
+    EACH(Candidate *, candidate, search->candidates) index_definitions(search, candidate);
     EACH(const Candidate *, candidate, search->candidates)
         if (candidate->unit->snapshot->has_openmp) choose_for_constructs(search, candidate);
     guint limit = search->chosen->len + MAX_NEIGHBOURS;
@@ -110,7 +123,7 @@ GHashTable *choose_relevant_units(const GPtrArray *candidates) {
     g_autoptr(GPtrArray) chosen = g_ptr_array_new();
     Search search = {candidates, definers, chosen, g_hash_table_new(NULL, NULL), parsed, entered};
     EACH(const Candidate *, candidate, candidates)
-        if (!candidate->object || candidate->unit->snapshot->has_openmp) choose(&search, candidate);
+        if (candidate->unit->snapshot->has_openmp) choose(&search, candidate);
     if (candidates->len - chosen->len > MAX_NEIGHBOURS)
         choose_nearest(&search);
     else

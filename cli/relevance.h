@@ -7,9 +7,9 @@
 
 typedef struct {
     Unit *unit;
-    const Object *object; // NULL for a source on the command line
+    const Object *object; // NULL for a source with OpenMP on the command line
 } Candidate;
 
-// Returns the set of chosen Unit: the sources, the objects with OpenMP, those with code that runs
-// inside its constructs, and a limited number of others that are nearest to them.
+// Returns the set of chosen Unit: those with OpenMP, those with code that runs inside its
+// constructs, and a limited number of others that are nearest to them.
 GHashTable *choose_relevant_units(const GPtrArray *candidates);

@@ -92,6 +92,7 @@ static void print_remark(FILE *out, const Unit *unit, GHashTable *files, Remark 
 
 // A file with no OpenMP loses no loop if Clang rejects it.
 static bool is_error(const Unit *unit, const Remark *remark, const Options *options) {
+    if (unit->awaits_link && g_strcmp0(remark->id, "unknown-callee") == 0) return false;
     return options->strict && remark->kind == REMARK_LEFT_BEHIND && unit->snapshot->has_openmp;
 }
 

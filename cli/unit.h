@@ -9,6 +9,7 @@ typedef struct {
     Snapshot *snapshot;
     TranslationUnit translation;
     bool shows_warnings; // false at a link, if they were shown when the object was compiled
+    bool awaits_link;    // which may yet find the functions that its loops call
 
     // Set by units_unpack.
     const char *root, *folder; // of the mirror; where the compiler runs

@@ -90,7 +90,17 @@ OMP2CUDA_INLINE long omp2cuda_piece_start(omp2cuda_cut cut, long piece) {
     return omp2cuda_min((piece * cut.size + omp2cuda_min(piece, cut.longer)) * cut.unit, cut.count);
 }
 
-// ---- Tiles
+// ---- Vectors and tiles
+
+// Inlining a loop's function would lose what "restrict" says.
+#define OMP2CUDA_APART __attribute__((noinline))
+// The choice between clones is made before a sanitizer has started.
+#if defined(__x86_64__) && !defined(__AVX2__) && !defined(__clang__) &&                            \
+    !defined(__SANITIZE_THREAD__)
+#define OMP2CUDA_WIDER_TOO __attribute__((target_clones("avx2", "default")))
+#else
+#define OMP2CUDA_WIDER_TOO OMP2CUDA_APART
+#endif
 
 // Four vectors across where there are 32 registers, else two.
 OMP2CUDA_INLINE long omp2cuda_tile_bytes(long vector_bytes) {
@@ -113,27 +123,31 @@ OMP2CUDA_INLINE long omp2cuda_tile_bytes(long vector_bytes) {
 
 #define OMP2CUDA_LIST(...) __VA_ARGS__
 #define OMP2CUDA_AT_WIDTH(attribute, Result, name, bytes, parameters, arguments)                   \
-    attribute __attribute__((noinline)) static Result name##_##bytes parameters {                  \
+    attribute __attribute__((noinline, flatten)) static Result name##_##bytes parameters {         \
         return name##_any(bytes, OMP2CUDA_LIST arguments);                                         \
     }
 
 #if !defined(__x86_64__)
+#define omp2cuda_vector_bytes() 16
 #define OMP2CUDA_EACH_WIDTH(Result, name, parameters, arguments)                                   \
     OMP2CUDA_AT_WIDTH(, Result, name, 16, parameters, arguments)
 #define OMP2CUDA_WIDEST(name) name##_16
 #elif defined(__AVX512VL__)
+#define omp2cuda_vector_bytes() 64
 #define OMP2CUDA_EACH_WIDTH(Result, name, parameters, arguments)                                   \
     OMP2CUDA_AT_WIDTH(OMP2CUDA_AVX512, Result, name, 64, parameters, arguments)
 #define OMP2CUDA_WIDEST(name) name##_64
 #else
+#define omp2cuda_vector_bytes()                                                                    \
+    (__builtin_cpu_supports("avx512vl") ? 64 : __builtin_cpu_supports("avx2") ? 32 : 16)
 #define OMP2CUDA_EACH_WIDTH(Result, name, parameters, arguments)                                   \
     OMP2CUDA_AT_WIDTH(OMP2CUDA_AVX512, Result, name, 64, parameters, arguments)                    \
     OMP2CUDA_AT_WIDTH(__attribute__((target("avx2"))), Result, name, 32, parameters, arguments)    \
     OMP2CUDA_AT_WIDTH(, Result, name, 16, parameters, arguments)
 #define OMP2CUDA_WIDEST(name)                                                                      \
-    (__builtin_cpu_supports("avx512vl") ? name##_64                                                \
-     : __builtin_cpu_supports("avx2")   ? name##_32                                                \
-                                        : name##_16)
+    (omp2cuda_vector_bytes() == 64   ? name##_64                                                   \
+     : omp2cuda_vector_bytes() == 32 ? name##_32                                                   \
+                                     : name##_16)
 #endif
 
 // The first line holds the block's own address.

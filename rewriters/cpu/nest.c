@@ -1,10 +1,16 @@
 #include "rewriters/cpu/nest.h"
 
+IrExpr *plus(IrExpr *value, int64_t more) {
+    return ir_binary(more < 0 ? OP_SUB : OP_ADD, value, ir_long(ABS(more)));
+}
+
 IrExpr *smaller(IrExpr *a, IrExpr *b) {
+    if (a->kind == EXPR_INT && b->kind == EXPR_INT) return a->integer < b->integer ? a : b;
     return ir_equal(a, b) ? a : ir_intrinsic("omp2cuda_min", ir_long_type(), a, b, NULL);
 }
 
 IrExpr *larger(IrExpr *a, IrExpr *b) {
+    if (a->kind == EXPR_INT && b->kind == EXPR_INT) return a->integer > b->integer ? a : b;
     return ir_equal(a, b) ? a : ir_intrinsic("omp2cuda_max", ir_long_type(), a, b, NULL);
 }
 

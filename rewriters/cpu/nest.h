@@ -3,6 +3,7 @@
 
 #include "rewriters/site.h"
 
+IrExpr *plus(IrExpr *value, int64_t more);
 IrExpr *smaller(IrExpr *a, IrExpr *b);
 IrExpr *larger(IrExpr *a, IrExpr *b);
 // Appends a declaration, and returns its value.

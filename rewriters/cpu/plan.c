@@ -2,8 +2,10 @@
 
 #include <string.h>
 
+#include "rewriters/cpu/borders.h"
 #include "rewriters/cpu/nest.h"
 #include "rewriters/cpu/simd.h"
+#include "rewriters/cpu/tails.h"
 #include "rewriters/cpu/tile.h"
 #include "rewriters/loops/schedule.h"
 #include "rewriters/regions/results.h"
@@ -81,6 +83,8 @@ static IrStmt *plain_nest(const Planner *planner, GPtrArray **tests) {
     if (!site_has_thread_state(site) && wants_simd(site, last->loop) &&
         innermost->condition->a->kind != EXPR_CAST)
         request_simd(innermost);
+    split_borders(site, nest);
+    if (tests) planner->plan->has_vector_loop = overlap_tails(site, nest);
     return nest;
 }
 

@@ -11,8 +11,9 @@ typedef struct CpuPlan {
     // The tuned one needs disjoint buffers, these tests, and, unless it is NULL, this condition.
     GPtrArray *tests; // RowTest
     IrExpr *condition;
-    IrVar *vector_bytes; // set if the tuned one is built for each vector width, which this holds
-    GPtrArray *tiles;    // Tile
+    IrVar *vector_bytes;  // set if the tuned one is built for each vector width, which this holds
+    bool has_vector_loop; // otherwise, it is built for wider vectors too if it can use them
+    GPtrArray *tiles;     // Tile
 
     // How the iterations are dealt out: by an OpenMP schedule, in pieces of whole units.
     const char *schedule;

@@ -22,8 +22,15 @@ static bool find_scalar_work(IrExpr *expr, void *found) {
 }
 
 static bool find_long_loop(IrStmt *stmt, void *found) {
-    *(bool *)found |= stmt->loop && !loop_is_short(stmt->loop);
+    bool is_loop = stmt->loop || stmt->kind == STMT_FOR;
+    *(bool *)found |= is_loop && !(stmt->loop && loop_is_short(stmt->loop));
     return true;
+}
+
+bool has_long_loop(const IrStmt *code) {
+    bool found = false;
+    ir_walk_stmt(code, &(IrVisitor){.stmt = find_long_loop, .context = &found});
+    return found;
 }
 
 static bool is_user_simd(const Site *site, const Loop *loop) {

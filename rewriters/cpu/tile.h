@@ -10,6 +10,7 @@ typedef struct {
     int row_count;
     int64_t element_bytes;
     bool is_strip;     // lanes are many, and live in cache instead of registers
+    bool is_masked;    // lanes take different branches, so all do the work of both
     GPtrArray *packed; // Access: copied to a panel that all rows read in order
     GPtrArray *loops;  // Loop: the sequential ones that all iterations step through together
 } Tile;
@@ -23,6 +24,10 @@ IrExpr *tile_panel_bytes(const Tile *tile);
 // The sequential loop in each of whose iterations an access is certain to happen, or NULL. Such a
 // loop is never empty where the tile's condition holds.
 const Loop *repeating_loop(const Tile *tile, const Access *access);
+// Whether an access is spelled in this code, and not in a callee of it.
+bool is_in_code(const IrStmt *code, const Access *access);
+// Whether a sequential loop parts a block's declaration from some use of its variable.
+bool outlives_run(const Tile *tile, const IrStmt *block, guint declared_at);
 IrExpr *trips_of(const Loop *loop);
 
 typedef struct {

@@ -31,12 +31,14 @@ static void define_function(Printer *printer, const Site *site, const IrFunction
         parameters_text(printer, function->parameters, restricted_pointers(site, is_tuned));
     print_line(printer, "%s%s", place_comment(site_location(site)),
                is_tuned ? ", where written arrays overlap no others" : "");
-    // Inlining would lose what "restrict" says.
+
     guint scope = has_widths
                       ? open_block(printer, "OMP2CUDA_INLINE %s %s_any(const long %s, %s)", result,
                                    name, declare_name(printer, plan->vector_bytes), parameters)
-                      : open_block(printer, "__attribute__((noinline)) static %s %s(%s)", result,
-                                   name, parameters);
+                      : open_block(printer, "%s static %s %s(%s)",
+                                   is_tuned && plan->has_vector_loop ? "OMP2CUDA_WIDER_TOO"
+                                                                     : "OMP2CUDA_APART",
+                                   result, name, parameters);
     const char *arguments = "";
     IR_EACH(IrVar, var, function->parameters)
         arguments = ir_format("%s%s%s", arguments, var_at ? ", " : "", name_of(printer, var));

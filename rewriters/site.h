@@ -101,6 +101,7 @@ typedef struct {
     GPtrArray *loops;      // IrStmt: the loops whose iterations are shared out, outermost first
     GPtrArray *counts;     // IrExpr: their trip counts
     GPtrArray *vouched;    // IrStmt: those, and the collapsed loops whose bounds vary
+    GPtrArray *followed;   // IrExpr: stored pointers that are followed with no test before
     GPtrArray *simd_loops; // IrStmt: inner loops that the user asked to vectorise
     // Each thread runs: accumulators, begin, its share of the innermost loop's body, end.
     IrStmt *accumulators, *begin, *body, *end;

@@ -103,6 +103,16 @@ static IrExpr *variable_path(const Lowering *lowering, IrVar *var) {
     return is_fixed ? ir_ref(var) : NULL;
 }
 
+// A stored pointer that is followed only behind a test may never have been set.
+static bool is_safe_to_follow(const Lowering *lowering, const IrExpr *pointer) {
+    if (pointer->kind != EXPR_LOAD || pointer->a->kind == EXPR_VAR) return true;
+    Kernel *kernel = &lowering->site->kernel;
+    IR_EACH(IrExpr, followed, kernel->followed)
+        if (ir_equal(followed, pointer)) return true;
+    if (!lowering->conditions) ir_append(&kernel->followed, pointer);
+    return !lowering->conditions;
+}
+
 // Rebuilds an lvalue from the loop's own variables, or returns NULL if it may change.
 static IrExpr *place_path(const Lowering *lowering, const IrExpr *lvalue) {
     const Site *site = lowering->site;
@@ -112,7 +122,8 @@ static IrExpr *place_path(const Lowering *lowering, const IrExpr *lvalue) {
     case EXPR_VAR: return variable_path(lowering, lvalue->var);
     case EXPR_DEREF:
         base = may_be_stored(site, lvalue->type) ? NULL : pointer_path(lowering, lvalue->a);
-        return !base ? NULL : base->kind == EXPR_ADDRESS ? base->a : ir_deref(base);
+        if (!base || !is_safe_to_follow(lowering, base)) return NULL;
+        return base->kind == EXPR_ADDRESS ? base->a : ir_deref(base);
     case EXPR_INDEX:
         if (lvalue->a->kind == EXPR_DECAY && lvalue->b->kind == EXPR_INT &&
             lvalue->b->integer >= 0 && lvalue->b->integer < lvalue->a->a->type->length &&

@@ -181,17 +181,31 @@ static IrExpr *lower_assignment(Lowering *lowering, const IrExpr *expr, IrType *
     return note_iteration(lowering, expr->a, copy);
 }
 
+static IrExpr *lower_conditional(Lowering *lowering, const IrExpr *expr) {
+    lowering->conditions++;
+    IrExpr *lowered = lower_expr(lowering, expr);
+    lowering->conditions--;
+    return lowered;
+}
+
+static IrExpr *lower_binary(Lowering *lowering, const IrExpr *expr) {
+    bool may_skip = expr->op == OP_LOGICAL_AND || expr->op == OP_LOGICAL_OR;
+    IrExpr *a = lower_expr(lowering, expr->a);
+    IrExpr *b = (may_skip ? lower_conditional : lower_expr)(lowering, expr->b);
+    return arithmetic(lowering, expr->op, a, b, expr->a->type);
+}
+
 static IrExpr *lower_select(Lowering *lowering, const IrExpr *expr, IrType *type) {
     IrExpr *select = copy_node(expr, type);
     select->a = lower_expr(lowering, expr->a);
     if (expr->b) {
-        select->b = lower_expr(lowering, expr->b);
+        select->b = lower_conditional(lowering, expr->b);
     } else {
         IrExpr *kept = new_temporary(lowering, "tested", select->a->type);
         select->a = ir_assign(kept, select->a);
         select->b = ir_cast(type, ir_value(kept->var));
     }
-    select->c = lower_expr(lowering, expr->c);
+    select->c = lower_conditional(lowering, expr->c);
     return select;
 }
 
@@ -240,10 +254,7 @@ static IrExpr *lower_node(Lowering *lowering, const IrExpr *expr) {
     case EXPR_MEMBER:
     case EXPR_CAST:
     case EXPR_UNARY: return lower_operands(lowering, expr, type);
-    case EXPR_BINARY: {
-        IrExpr *a = lower_expr(lowering, expr->a);
-        return arithmetic(lowering, expr->op, a, lower_expr(lowering, expr->b), expr->a->type);
-    }
+    case EXPR_BINARY: return lower_binary(lowering, expr);
     case EXPR_ASSIGN: return lower_assignment(lowering, expr, type);
     case EXPR_SELECT: return lower_select(lowering, expr, type);
     case EXPR_CALL: return lower_call(lowering, expr);

@@ -15,6 +15,7 @@ typedef struct Lowering {
     IrStmt *temporaries;   // declarations for the top of the body
     IrExpr *iteration;     // its number, in the order of the collapsed loops
     int open_loops;        // "while", "do" and other loops with no count, around this point
+    int conditions;        // tests around this point, and jumps before it, that may skip it
     bool has_jumps;        // C++ lets no jump pass an initialised declaration
 } Lowering;
 

@@ -13,6 +13,7 @@ Lowering new_lowering(Site *site, const Lowering *caller, const IrStmt *body) {
                       .temporaries = ir_block(),
                       .open_loops =
                           (caller ? caller->open_loops : 0) + ir_stmt_has(body, STMT_GOTO),
+                      .conditions = caller ? caller->conditions : 0,
                       .has_jumps = ir_stmt_has(body, STMT_LABEL)};
 }
 
@@ -122,8 +123,11 @@ static IrStmt *lower_control(Lowering *lowering, const IrStmt *stmt) {
     if (stmt->kind == STMT_RETURN && !stmt->value) copy->value = unused_result(lowering);
     copy->condition = lower_expr(lowering, stmt->condition);
     copy->step = lower_expr(lowering, stmt->step);
+    bool chooses = stmt->kind == STMT_IF || stmt->kind == STMT_SWITCH;
+    lowering->conditions += chooses;
     if (stmt->body) copy->body = lower_block(lowering, stmt->body);
     if (stmt->otherwise) copy->otherwise = lower_block(lowering, stmt->otherwise);
+    if (chooses && !loop_body_jumps(stmt, true)) lowering->conditions--;
     lowering->open_loops -= is_open;
     lowering->has_jumps = had_jumps;
     if (ir_contains(lowering->site->nest, stmt)) ir_append(&lowering->site->kernel.vouched, copy);

@@ -1,11 +1,8 @@
 // Which side holds the current value of each byte. Callers hold the lock.
-//
-// A mirror is device memory that stands for a span of host addresses. Each byte of it is current
-// on the host only, on both sides, or on the device only.
+// Each byte of a mirror is current on the host only, on both sides, or on the device only.
 #pragma once
 
-#include "driver.h"
-#include "range_set.h"
+#include "mirrors.h"
 
 // Bytes that a kernel uses, and how.
 typedef struct {
@@ -16,12 +13,13 @@ typedef struct {
     bool is_compared;
     // The host may use it without a guard, so it comes home at once and the copy is not trusted.
     bool is_transient;
+    bool holds_pointers;
 } Piece;
 
 // Gives a span one mirror. That replaces those it overlaps, so ask for addresses afterwards.
 INTERNAL bool omp2cuda_reserve_mirror(Range span);
-// Where a pointer lies relative to the mirror of a span.
-INTERNAL DeviceAddress omp2cuda_device_address(Range span, uintptr_t pointer);
+// The same for one or more spans, in one arena with segments. Null if there is no room.
+INTERNAL const Arena *omp2cuda_reserve_arena(const RangeSet *spans);
 // Brings everything home and gives up every mirror.
 INTERNAL void omp2cuda_evict_mirrors(void);
 

@@ -23,6 +23,7 @@
     X(int, cuMemAllocHost_v2, (void **memory, size_t bytes))                                       \
     X(int, cuMemcpyHtoDAsync_v2, (uint64_t to, const void *from, size_t bytes, void *stream))      \
     X(int, cuMemcpyDtoHAsync_v2, (void *to, uint64_t from, size_t bytes, void *stream))            \
+    X(int, cuMemcpyDtoDAsync_v2, (uint64_t to, uint64_t from, size_t bytes, void *stream))         \
     X(int, cuLaunchKernel,                                                                         \
       (void *function, unsigned groups_x, unsigned groups_y, unsigned groups_z,                    \
        unsigned threads_x, unsigned threads_y, unsigned threads_z, unsigned shared_bytes,          \
@@ -153,6 +154,11 @@ static bool cuda_download(void *to, DeviceAddress from, size_t bytes) {
     return true;
 }
 
+static bool cuda_copy(DeviceAddress to, DeviceAddress from, size_t bytes) {
+    return enter_context() &&
+           CALL(cuMemcpyDtoDAsync_v2, address_of(to), address_of(from), bytes, stream);
+}
+
 static bool cuda_launch(Kernel kernel, const Grid *grid, const Argument *arguments, size_t count) {
     uint64_t addresses[count];
     void *parameters[count];
@@ -174,6 +180,7 @@ const Driver omp2cuda_cuda_driver = {
     .release = cuda_release,
     .upload = cuda_upload,
     .download = cuda_download,
+    .copy = cuda_copy,
     .launch = cuda_launch,
     .finish = cuda_finish,
 };

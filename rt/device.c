@@ -31,7 +31,7 @@ static bool try_driver(const Driver *driver) {
         omp2cuda_stop("OMP2CUDA_DEVICE is %s, but no such device could be started: %s",
                       omp2cuda_path_names[driver->path], omp2cuda_failure());
     if (!is_open || !(device_is_named() || omp2cuda_device.facts.is_gpu)) return false;
-    omp2cuda_device.driver = driver;
+    __atomic_store_n(&omp2cuda_device.driver, driver, __ATOMIC_RELAXED);
     return atexit(close_at_exit) == 0;
 }
 
@@ -97,6 +97,11 @@ void omp2cuda_wait_for_device(void) {
 bool omp2cuda_upload(DeviceAddress to, const void *from, size_t bytes) {
     omp2cuda_totals.bytes_to_device += bytes;
     return omp2cuda_device.driver->upload(to, from, bytes);
+}
+
+bool omp2cuda_copy_on_device(DeviceAddress to, DeviceAddress from, size_t bytes) {
+    omp2cuda_device.is_busy = true;
+    return omp2cuda_device.driver->copy(to, from, bytes);
 }
 
 void omp2cuda_download(void *to, DeviceAddress from, size_t bytes) {

@@ -8,6 +8,7 @@ typedef struct {
     const Driver *driver; // null until it is open
     DeviceFacts facts;
     bool is_unusable; // it did not start, or the process is ending
+    bool is_placing;  // a launch may be reading the host's memory; needs no lock
     bool is_busy;     // kernels may be in flight
 } Device;
 INTERNAL extern Device omp2cuda_device;
@@ -18,6 +19,7 @@ INTERNAL bool omp2cuda_open_device(const omp2cuda_module *first_user);
 INTERNAL const Kernel *omp2cuda_load_kernels(omp2cuda_module *module);
 
 INTERNAL bool omp2cuda_upload(DeviceAddress to, const void *from, size_t bytes);
+INTERNAL bool omp2cuda_copy_on_device(DeviceAddress to, DeviceAddress from, size_t bytes);
 INTERNAL bool omp2cuda_queue_kernel(const omp2cuda_site *site, Kernel kernel, const Grid *grid,
                                     const Argument *arguments, size_t count);
 // These stop the program if they fail, since the device may hold the only copy of some data.

@@ -48,6 +48,7 @@ typedef struct {
     // The host's bytes are free for other use when these two return.
     bool (*upload)(DeviceAddress to, const void *from, size_t bytes);
     bool (*download)(void *to, DeviceAddress from, size_t bytes);
+    bool (*copy)(DeviceAddress to, DeviceAddress from, size_t bytes); // which must not overlap
     bool (*launch)(Kernel kernel, const Grid *grid, const Argument *arguments, size_t count);
     bool (*finish)(void);
 } Driver;

@@ -2,6 +2,7 @@
 
 #include "allocations.h"
 #include "host_memory.h"
+#include "reach.h"
 
 // One buffer, while its pieces are being found.
 typedef struct {
@@ -40,71 +41,71 @@ static bool is_dense(int flags) {
            (OMP2CUDA_DENSE | OMP2CUDA_WRITE);
 }
 
-static void add_piece(const Search *search, Piece piece, Range span) {
-    Footprint *footprint = search->footprint;
+void omp2cuda_add_piece(Footprint *footprint, Piece piece) {
     footprint->pieces = omp2cuda_make_room(footprint->pieces, &footprint->piece_capacity,
                                            footprint->piece_count + 1, sizeof piece);
     footprint->pieces[footprint->piece_count++] = piece;
+}
+
+static void add_piece(const Search *search, Piece piece, Range span) {
+    piece.holds_pointers = search->flags & OMP2CUDA_HOLDS_POINTERS;
+    omp2cuda_add_piece(search->footprint, piece);
     search->extent->span = hull(search->extent->span, span);
     search->extent->used = hull(search->extent->used, piece.range);
 }
 
-// "has_owner" is false if others may use the bytes between those that the kernel writes, or if they
-// may not be writable.
-static Piece make_piece(Range range, int flags, bool is_transient, bool has_owner) {
+Piece omp2cuda_make_piece(Range range, int flags, bool is_transient, bool has_owner) {
+    bool needs_upload = !is_dense(flags) || (flags & OMP2CUDA_READ);
     bool is_written = flags & OMP2CUDA_WRITE;
     bool is_risky = is_written && (!has_owner || omp2cuda_may_have_threads());
     return (Piece){
         .range = range,
         .is_written = is_written,
-        .needs_upload = !is_dense(flags) || (flags & OMP2CUDA_READ),
-        .is_compared = !is_dense(flags) && (is_transient || is_risky),
+        .needs_upload = needs_upload,
+        .is_compared = is_transient ? needs_upload : is_risky && !is_dense(flags),
         .is_transient = is_transient,
     };
 }
 
-static void add_object(const Search *search, const Object *object, Range bound) {
-    Range range = intersection(object->range, bound);
+static void add_object(const Search *search, Object object, Range bound) {
+    Range range = intersection(object.range, bound);
     if (is_empty(range)) return;
-    int flags = object->is_read_only ? OMP2CUDA_READ : search->flags;
-    bool is_transient = size_of(object->range) <= OMP2CUDA_SMALL_OBJECT ||
-                        (object->is_shared && !object->is_read_only);
-    add_piece(search, make_piece(range, flags, is_transient, true), object->range);
+    int flags = object.is_read_only ? OMP2CUDA_READ : search->flags;
+    add_piece(search, omp2cuda_make_piece(range, flags, is_transient(object), true), object.range);
 }
 
 // For bytes that may belong to no object, or to several.
 static bool add_doubtful(const Search *search, Range range) {
     if (!omp2cuda_is_readable(range)) return false;
-    add_piece(search, make_piece(range, search->flags, true, false), range);
+    add_piece(search, omp2cuda_make_piece(range, search->flags, true, false), range);
     return true;
 }
 
 static void add_inside(const Search *search, Range range) {
-    const Object *object = object_at(range.begin);
+    Object object = object_at(range.begin);
     bool is_small = size_of(range) <= OMP2CUDA_SMALL_OBJECT;
-    if (object && contains(object->range, range))
+    if (contains(object.range, range))
         add_object(search, object, range);
     else
-        add_piece(search, make_piece(range, search->flags, is_small, false), range);
+        add_piece(search, omp2cuda_make_piece(range, search->flags, is_small, false), range);
 }
 
 // Covers any small object that holds the base. Where nothing can be read, there is none.
 static void add_gap(const Search *search, uintptr_t base, uintptr_t end) {
     Range gap = {base - smaller(base, OMP2CUDA_SMALL_OBJECT), end};
-    for (const Object *below; (below = omp2cuda_first_object(gap));) gap.begin = below->range.end;
+    gap = omp2cuda_unknown_around(base, gap);
     if (!add_doubtful(search, gap)) add_doubtful(search, (Range){base, end});
 }
 
 // A pointer outside every object may also point into one that is not in the table. If a known one
 // begins just above, the unknown one ends there. Just past a heap block there is no room for one.
 static bool add_unbounded(const Search *search, uintptr_t base) {
-    Range reach = reach_of(base);
-    if (!object_at(base)) {
-        const Object *below = object_at(base - 1);
-        const Object *above = omp2cuda_first_object((Range){base, reach.end});
-        if (above)
-            add_gap(search, base, above->range.begin);
-        else if (!below || below->kind != OBJECT_HEAP)
+    Range reach = omp2cuda_targets_of(base);
+    if (!is_found(object_at(base))) {
+        Object above = omp2cuda_first_object((Range){base, reach.end});
+        if (is_found(above))
+            add_gap(search, base, above.range.begin);
+        else if (!is_heap_block(object_at(base - 1)))
             return false;
     }
     EACH_OBJECT(object, reach) add_object(search, object, EVERYWHERE);
@@ -114,10 +115,9 @@ static bool add_unbounded(const Search *search, uintptr_t base) {
 // A bound is clipped to what its base is meant for. A base that was moved far outside its object
 // says nothing, and then every byte of the bound counts.
 static bool add_bounded(const Search *search, uintptr_t base, Range bound) {
-    const Object *home = object_at(base);
-    Range reach = reach_of(base);
-    if (home && overlaps(home->range, bound)) {
-        if (bound.begin > base) reach = hull(reach, reach_of(bound.begin));
+    Range reach = omp2cuda_targets_of(base);
+    if (overlaps(object_at(base).range, bound)) {
+        if (bound.begin > base) reach = hull(reach, omp2cuda_targets_of(bound.begin));
         EACH_OBJECT(object, reach) add_object(search, object, bound);
         return true;
     }
@@ -133,7 +133,7 @@ static bool add_buffer(const Search *search, const omp2cuda_buffer *buffer) {
     if (is_empty(range)) return true;
     if (needs_table(buffer)) return add_unbounded(search, (uintptr_t)buffer->base);
     if (buffer->flags & OMP2CUDA_NAMED)
-        add_object(search, &(Object){.range = named_object(buffer)}, range);
+        add_object(search, (Object){.range = named_object(buffer)}, range);
     else if ((buffer->flags & OMP2CUDA_INSIDE) || is_dense(buffer->flags))
         add_inside(search, range);
     else
@@ -145,6 +145,7 @@ bool omp2cuda_find_footprint(const omp2cuda_launch *launch, Footprint *footprint
     footprint->extents = omp2cuda_make_room(footprint->extents, &footprint->extent_capacity,
                                             (size_t)launch->buffer_count, sizeof(Extent));
     footprint->piece_count = 0;
+    footprint->reach = NULL;
     for (int i = 0; i < launch->buffer_count; i++) {
         footprint->extents[i] = (Extent){{0, 0}, {0, 0}};
         Search search = {footprint, &footprint->extents[i], launch->buffers[i].flags};
@@ -166,6 +167,10 @@ static bool are_disjoint(const omp2cuda_buffer *buffers, int count, const Extent
 }
 
 bool omp2cuda_is_disjoint(const omp2cuda_launch *launch, const Footprint *footprint) {
+    for (int i = 0; i < launch->buffer_count && footprint->reach; i++)
+        if (omp2cuda_reach_conflicts(footprint->reach, footprint->extents[i].used,
+                                     launch->buffers[i].flags))
+            return false;
     return are_disjoint(launch->buffers, launch->buffer_count, footprint->extents);
 }
 
@@ -174,6 +179,7 @@ int omp2cuda_disjoint(const omp2cuda_buffer *buffers, int count) {
 }
 
 void omp2cuda_fetch_buffers(const omp2cuda_launch *launch) {
+    if (launch->reach) omp2cuda_host_all(launch->reach);
     for (int i = 0; i < launch->buffer_count && omp2cuda_resident(); i++) {
         const omp2cuda_buffer *buffer = &launch->buffers[i];
         Range range = stated_range(buffer);

@@ -1,5 +1,7 @@
 // The slow side of the guards. Each thread remembers its recent answers until the next launch, so
 // that a guard in a loop, or in every thread of a team, seldom takes the lock.
+#include "guards.h"
+
 #include "allocations.h"
 #include "coherence.h"
 #include "device.h"
@@ -51,10 +53,10 @@ static Range widen_after_misses(Range range, int use) {
         window = FIRST_WINDOW;
     }
     if (size_of(range) >= window || ++misses <= EXACT_MISSES) return range;
-    Range wide = {range.begin - smaller(range.begin, window), range_at(range.end, window).end};
+    Range wide = widened(range, window);
     window = smaller(2 * window, MAX_WINDOW);
-    const Object *object = object_at(range.begin);
-    if (object) wide = intersection(wide, object->range);
+    Object object = object_at(range.begin);
+    if (is_found(object)) wide = intersection(wide, object.range);
     EACH_RUN(run, omp2cuda_first_in, omp2cuda_blocking(use), wide) {
         if (overlaps(run, range)) return hull(run, range);
     }
@@ -70,6 +72,14 @@ void omp2cuda_fetch_range(const volatile void *begin, unsigned long bytes, int u
     omp2cuda_unlock();
 }
 
+void omp2cuda_drop_range(Range range) {
+    if (is_answered(GUARD_RANGE, range, OMP2CUDA_WRITE) || !omp2cuda_lock()) return;
+    omp2cuda_discard(range);
+    remember(GUARD_RANGE, omp2cuda_gap_around(omp2cuda_blocking(OMP2CUDA_WRITE), range.begin),
+             OMP2CUDA_WRITE);
+    omp2cuda_unlock();
+}
+
 static void bring_unknown_home(int use) {
     EACH_RUN(run, omp2cuda_first_in, omp2cuda_blocking(use), EVERYWHERE) {
         for (Range part = omp2cuda_first_unknown(run); !is_empty(part);
@@ -82,14 +92,15 @@ void omp2cuda_fetch_object(const volatile void *inside, int use) {
     uintptr_t pointer = (uintptr_t)inside;
     Range alike = range_at(pointer, 1);
     if (!inside || is_answered(GUARD_OBJECT, alike, use) || !omp2cuda_lock()) return;
-    Range reach = reach_of(pointer);
-    EACH_OBJECT(object, reach) omp2cuda_bring_home(object->range, use);
+    Range targets = omp2cuda_targets_of(pointer);
+    EACH_OBJECT(object, targets) omp2cuda_bring_home(object.range, use);
 
-    const Object *object = object_at(pointer);
-    if (!object) bring_unknown_home(use);
-    if (object && size_of(object->range) > POINTER_SLACK) {
-        Range interior = {object->range.begin + 1, object->range.end - POINTER_SLACK};
-        if (alike.end >= interior.begin && alike.begin <= interior.end)
+    Object object = object_at(pointer);
+    if (!is_found(object)) bring_unknown_home(use);
+    if (size_of(object.range) > POINTER_SLACK) {
+        Range interior = {object.range.begin + 1, object.range.end - POINTER_SLACK};
+        if (alike.end >= interior.begin && alike.begin <= interior.end &&
+            !omp2cuda_meets_overhang(interior))
             alike = hull(alike, interior);
     }
     remember(GUARD_OBJECT, alike, use);

@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 #include <sched.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/uio.h>
 #include <unistd.h>
@@ -24,6 +25,17 @@ bool omp2cuda_is_readable(Range range) {
         struct iovec sink = {bytes, count};
         if (process_vm_readv(getpid(), &sink, 1, probes, count, 0) != (ssize_t)count) return false;
     }
+    return true;
+}
+
+bool omp2cuda_list_mappings(Mappings *mappings) {
+    FILE *list = fopen("/proc/self/maps", "re");
+    if (!list) return false;
+    Range range;
+    for (char mode[5]; fscanf(list, "%lx-%lx %4s%*[^\n]", &range.begin, &range.end, mode) == 3;)
+        if (mode[0] == 'r')
+            omp2cuda_set_add(mode[1] == 'w' ? &mappings->writable : &mappings->read_only, range);
+    fclose(list);
     return true;
 }
 

@@ -6,6 +6,13 @@
 #include <signal.h>
 
 INTERNAL bool omp2cuda_is_readable(Range range);
+
+// The process's readable memory.
+typedef struct {
+    RangeSet read_only, writable;
+} Mappings;
+INTERNAL bool omp2cuda_list_mappings(Mappings *mappings);
+
 INTERNAL void omp2cuda_copy_in_parallel(void *to, const void *from, size_t bytes);
 
 // Makes "copy" equal to a range, and says whether it changed. The range may stick out of its object

@@ -9,4 +9,4 @@ static inline bool is_skipped(const omp2cuda_step *step) {
 
 // False if it could not start, and then no step has run.
 INTERNAL bool omp2cuda_run_on_device(const omp2cuda_launch *launch, const omp2cuda_variant *variant,
-                                     const Kernel *kernels, const Footprint *footprint);
+                                     const Kernel *kernels, Footprint *footprint);

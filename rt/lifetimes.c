@@ -3,14 +3,15 @@
 
 #include "allocations.h"
 #include "coherence.h"
+#include "device.h"
+#include "guards.h"
 #include "openmp.h"
-#include "process.h"
+#include "small_blocks.h"
 
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MINOR_BLOCK = 64 << 10, MAX_MINOR_BLOCKS = 20000 };
 enum { REMEMBERED_STATICS = 61 }; // a prime, as addresses are aligned
 
 // Covers every stack object that this thread has entered.
@@ -27,30 +28,27 @@ static void add_fresh_object(Object object) {
     omp2cuda_add_object(object);
 }
 
-static Object *object_beginning_at(const volatile void *begin, ObjectKind kind) {
-    Object *object = object_at((uintptr_t)begin);
-    return object && object->range.begin == (uintptr_t)begin && object->kind == kind ? object
-                                                                                     : NULL;
+static Object object_beginning_at(const volatile void *begin, ObjectKind kind) {
+    Object object = object_at((uintptr_t)begin);
+    return object.range.begin == (uintptr_t)begin && object.kind == kind ? object : (Object){0};
 }
 
 static void remove_objects(Range within, ObjectKind kind) {
-    for (Object *object; (object = omp2cuda_first_object(within));) {
-        within = after(object->range, within);
-        if (object->kind == kind) omp2cuda_remove_object(object);
+    EACH_OBJECT(object, within) {
+        if (object.kind == kind) omp2cuda_remove_object(object);
     }
 }
 
 static bool end_known_object(const volatile void *begin, ObjectKind kind, bool keeps_contents) {
     if (!omp2cuda_may_begin_object((uintptr_t)begin) || !lock_table()) return false;
-    Object *object = object_beginning_at(begin, kind);
-    bool is_known = object != NULL;
-    if (is_known) {
-        if (keeps_contents) omp2cuda_bring_home(object->range, OMP2CUDA_WRITE);
-        omp2cuda_discard(object->range);
+    Object object = object_beginning_at(begin, kind);
+    if (is_found(object)) {
+        if (keeps_contents) omp2cuda_bring_home(object.range, OMP2CUDA_WRITE);
+        omp2cuda_discard(object.range);
         omp2cuda_remove_object(object);
     }
     omp2cuda_unlock();
-    return is_known;
+    return is_found(object);
 }
 
 // Without an extent, there is no telling which device data is dying, so it comes home.
@@ -58,33 +56,59 @@ static void end_object(const volatile void *begin, ObjectKind kind, bool keeps_c
     if (!end_known_object(begin, kind, keeps_contents)) omp2cuda_host_object(begin, OMP2CUDA_WRITE);
 }
 
-// An entry costs far more than a malloc, which a program that never asked for a device must not
-// feel.
-void omp2cuda_note_block(const void *block, size_t bytes) {
-    static size_t minor_blocks;
-    bool is_minor = bytes < MINOR_BLOCK && !device_is_named();
-    if (is_minor && __atomic_load_n(&minor_blocks, __ATOMIC_RELAXED) >= MAX_MINOR_BLOCKS) return;
+static __attribute__((noinline)) void add_block(uintptr_t begin, size_t bytes) {
     if (!lock_table()) return;
-    __atomic_fetch_add(&minor_blocks, is_minor, __ATOMIC_RELAXED);
-    if (!omp2cuda_may_miss_releases())
-        add_fresh_object((Object){.range = range_at((uintptr_t)block, bytes), .kind = OBJECT_HEAP});
+    if (bytes <= MAX_SMALL_BLOCK) omp2cuda_make_slots(begin);
+    if (!omp2cuda_may_miss_releases() && !enter_small_block(begin, bytes))
+        add_fresh_object((Object){.range = range_at(begin, bytes), .kind = OBJECT_HEAP});
     omp2cuda_unlock();
 }
 
+// The runtime's own blocks stay out of it.
+void omp2cuda_note_block(const void *block, size_t bytes) {
+    uintptr_t begin = (uintptr_t)block;
+    if (omp2cuda_has_lock) return;
+    if (omp2cuda_may_miss_releases())
+        ensure_started();
+    else if (!enter_small_block(begin, bytes))
+        add_block(begin, bytes);
+}
+
+// Another thread's launch may be reading the block, having taken a stray word for a pointer to it.
+static void wait_for_launch(void) {
+    __atomic_thread_fence(__ATOMIC_SEQ_CST);
+    if (__atomic_load_n(&omp2cuda_device.is_placing, __ATOMIC_RELAXED) && omp2cuda_lock())
+        omp2cuda_unlock();
+}
+
+static void end_block(const void *begin, bool keeps_contents) {
+    Range block = remove_small_block((uintptr_t)begin);
+    if (is_empty(block)) {
+        end_object(begin, OBJECT_HEAP, keeps_contents);
+        return;
+    }
+    if (!__atomic_load_n(&omp2cuda_device.driver, __ATOMIC_RELAXED)) return;
+    if (omp2cuda_may_have_threads()) wait_for_launch();
+    if (keeps_contents)
+        omp2cuda_host_range(begin, size_of(block), OMP2CUDA_UPDATE);
+    else if (omp2cuda_resident())
+        omp2cuda_drop_range(block);
+}
+
 void omp2cuda_note_free(const void *block) {
-    end_object(block, OBJECT_HEAP, false);
+    end_block(block, false);
 }
 
 void omp2cuda_note_resize(const void *block) {
-    end_object(block, OBJECT_HEAP, true);
+    end_block(block, true);
 }
 
 void omp2cuda_drop_object(const volatile void *begin) {
     if (!begin || !lock_table()) return;
-    const Object *object = object_beginning_at(begin, OBJECT_HEAP);
-    if (object) omp2cuda_discard(object->range);
+    Object object = object_beginning_at(begin, OBJECT_HEAP);
+    omp2cuda_discard(object.range);
     omp2cuda_unlock();
-    if (!object) omp2cuda_host_object(begin, OMP2CUDA_WRITE);
+    if (!is_found(object)) omp2cuda_host_object(begin, OMP2CUDA_WRITE);
 }
 
 static size_t whole_pages(size_t bytes) {
@@ -114,7 +138,7 @@ void omp2cuda_note_unmapping(const void *begin, size_t bytes) {
     if (!lock_table()) return;
     Range pages = range_at((uintptr_t)begin, whole_pages(bytes));
     omp2cuda_bring_home(pages, OMP2CUDA_WRITE);
-    for (Object *object; (object = omp2cuda_first_object(pages));) omp2cuda_remove_object(object);
+    EACH_OBJECT(object, pages) omp2cuda_remove_object(object);
     omp2cuda_unlock();
 }
 
@@ -150,8 +174,7 @@ void omp2cuda_register_static(const volatile void *begin, unsigned long bytes, i
     entered[slot] = begin;
     Object object = {range_at((uintptr_t)begin, bytes), OBJECT_STATIC, !(use & OMP2CUDA_WRITE),
                      false};
-    const Object *known = object_at(object.range.begin);
-    if (!known || !contains(known->range, object.range)) omp2cuda_add_object(object);
+    if (!contains(object_at(object.range.begin).range, object.range)) omp2cuda_add_object(object);
     omp2cuda_unlock();
 }
 

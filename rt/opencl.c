@@ -40,6 +40,9 @@
     X(int, clEnqueueReadBuffer,                                                                    \
       (void *queue, void *memory, unsigned blocks, size_t offset, size_t bytes, void *to,          \
        unsigned wait_count, const void *waits, void *event))                                       \
+    X(int, clEnqueueCopyBuffer,                                                                    \
+      (void *queue, void *from, void *to, size_t from_offset, size_t to_offset, size_t bytes,      \
+       unsigned wait_count, const void *waits, void *event))                                       \
     X(int, clEnqueueNDRangeKernel,                                                                 \
       (void *queue, void *kernel, unsigned dimensions, const size_t *offset, const size_t *global, \
        const size_t *local, unsigned wait_count, const void *waits, void *event))                  \
@@ -197,6 +200,11 @@ static bool opencl_download(void *to, DeviceAddress from, size_t bytes) {
                 NULL, NULL);
 }
 
+static bool opencl_copy(DeviceAddress to, DeviceAddress from, size_t bytes) {
+    return CALL(clEnqueueCopyBuffer, queue, from.handle, to.handle, (size_t)from.offset,
+                (size_t)to.offset, bytes, 0, NULL, NULL);
+}
+
 static bool opencl_release(Block block) {
     return CALL(clReleaseMemObject, block.handle);
 }
@@ -249,6 +257,7 @@ const Driver omp2cuda_opencl_driver = {
     .release = opencl_release,
     .upload = opencl_upload,
     .download = opencl_download,
+    .copy = opencl_copy,
     .launch = opencl_launch,
     .finish = opencl_finish,
 };

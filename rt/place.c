@@ -3,6 +3,7 @@
 #include "launch.h"
 #include "openmp.h"
 #include "policy.h"
+#include "reach.h"
 #include "sites.h"
 #include "stats.h"
 
@@ -58,7 +59,7 @@ static void warn_once(const omp2cuda_site *site) {
 }
 
 static bool run_variant(const omp2cuda_launch *launch, const omp2cuda_variant *variant,
-                        const Footprint *footprint) {
+                        Footprint *footprint) {
     const Kernel *kernels = omp2cuda_load_kernels(launch->site->module);
     unsigned long start = omp2cuda_keeps_stats ? omp2cuda_now() : 0;
     if (!kernels || !omp2cuda_run_on_device(launch, variant, kernels, footprint)) {
@@ -80,14 +81,21 @@ static bool offer_to_device(const omp2cuda_launch *launch, bool has_witness) {
     note_launching_thread();
     if (!omp2cuda_find_footprint(launch, &footprint)) return false;
     const omp2cuda_variant *variant = choose_variant(launch, &footprint, has_witness);
-    return variant && (device_is_named() || omp2cuda_suits_gpu(launch, variant, &footprint)) &&
-           omp2cuda_open_device(module) && run_variant(launch, variant, &footprint);
+    if (!variant || !(device_is_named() || omp2cuda_suits_gpu(launch, variant, &footprint)) ||
+        !omp2cuda_open_device(module))
+        return false;
+    // The search takes time, so it comes last.
+    if (launch->reach && !omp2cuda_find_reach(launch, &footprint)) return false;
+    if (launch->reach) variant = choose_variant(launch, &footprint, has_witness);
+    return variant && run_variant(launch, variant, &footprint);
 }
 
 static bool try_device(const omp2cuda_launch *launch, bool has_witness) {
     if (!omp2cuda_lock()) return false;
+    __atomic_store_n(&omp2cuda_device.is_placing, true, __ATOMIC_SEQ_CST);
     bool has_run = offer_to_device(launch, has_witness);
     omp2cuda_publish_residency();
+    __atomic_store_n(&omp2cuda_device.is_placing, false, __ATOMIC_RELEASE);
     if (is_only_team()) {
         if (has_witness) omp2cuda_site_record(launch->site)->is_uniform = true;
         if (has_run) follows_data = true;

@@ -23,7 +23,8 @@ static double width_of(const omp2cuda_variant *variant) {
     return widest;
 }
 
-static size_t bytes_only_on_device(const Footprint *footprint) {
+static size_t bytes_only_on_device(const omp2cuda_launch *launch, const Footprint *footprint) {
+    if (launch->reach) return omp2cuda_blocking(OMP2CUDA_READ)->bytes;
     size_t bytes = 0;
     for (size_t i = 0; i < footprint->piece_count; i++)
         EACH_RUN(run, omp2cuda_first_in, omp2cuda_blocking(OMP2CUDA_READ),
@@ -45,7 +46,7 @@ bool omp2cuda_suits_gpu(const omp2cuda_launch *launch, const omp2cuda_variant *v
         return is_worthy && forgone_seconds >= DRIVER_START_SECONDS;
     }
     if (is_worthy) return true;
-    double stranded = (double)bytes_only_on_device(footprint);
+    double stranded = (double)bytes_only_on_device(launch, footprint);
     return stranded > 0 &&
            gpu_seconds < cpu_seconds + ROUND_TRIP_SECONDS + stranded / ROUND_TRIP_BYTES_PER_SECOND;
 }

@@ -30,14 +30,14 @@ __attribute__((used)) static const Function public_files[] = {
 };
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
-static _Thread_local volatile bool has_lock;
+_Thread_local volatile bool omp2cuda_has_lock;
 static _Thread_local bool locked_for_fork;
 static int callers_errno;
 static bool saw_foreign_code, saw_threads;
 
 bool omp2cuda_lock(void) {
-    if (has_lock) return false;
-    has_lock = true;
+    if (omp2cuda_has_lock) return false;
+    omp2cuda_has_lock = true;
     pthread_mutex_lock(&mutex);
     callers_errno = errno;
     return true;
@@ -46,7 +46,7 @@ bool omp2cuda_lock(void) {
 void omp2cuda_unlock(void) {
     errno = callers_errno;
     pthread_mutex_unlock(&mutex);
-    has_lock = false;
+    omp2cuda_has_lock = false;
 }
 
 bool omp2cuda_may_miss_releases(void) {

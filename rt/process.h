@@ -29,6 +29,7 @@ static inline bool device_is_named(void) {
 // function, or from a signal handler, and is ignored.
 INTERNAL bool omp2cuda_lock(void);
 INTERNAL void omp2cuda_unlock(void);
+INTERNAL extern _Thread_local volatile bool omp2cuda_has_lock;
 
 // Whether code that the wrappers do not see may free memory.
 INTERNAL bool omp2cuda_may_miss_releases(void);

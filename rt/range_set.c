@@ -2,70 +2,142 @@
 
 #include "process.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-static size_t first_ending_after(const RangeSet *set, uintptr_t address) {
-    size_t low = 0;
-    size_t high = set->count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (set->ranges[middle].end > address)
-            high = middle;
-        else
-            low = middle + 1;
-    }
-    return low;
+// A set may have a range for each row of a large table, so an edit moves only one chunk's ranges.
+enum { CHUNK_RANGES = 64 };
+struct RangeChunk {
+    size_t count; // never 0
+    Range ranges[CHUNK_RANGES];
+};
+
+// Past the last range, "chunk" is the number of chunks.
+typedef struct {
+    size_t chunk, index;
+} Place;
+
+static Range *last_of(RangeChunk *chunk) {
+    return &chunk->ranges[chunk->count - 1];
 }
 
-// Puts "count" ranges in place of those from "first" up to "last".
-static void replace(RangeSet *set, size_t first, size_t last, const Range *ranges, size_t count) {
-    size_t tail = set->count - last;
-    set->count = first + count + tail;
-    set->ranges = omp2cuda_make_room(set->ranges, &set->capacity, set->count, sizeof(Range));
-    memmove(set->ranges + first + count, set->ranges + last, tail * sizeof(Range));
-    memcpy(set->ranges + first, ranges, count * sizeof(Range));
+static Place first_ending_after(const RangeSet *set, uintptr_t address) {
+    Place place = {0, 0};
+    for (size_t high = set->chunk_count; place.chunk < high;) {
+        size_t middle = (place.chunk + high) / 2;
+        if (last_of(set->chunks[middle])->end > address)
+            high = middle;
+        else
+            place.chunk = middle + 1;
+    }
+    if (place.chunk == set->chunk_count) return place;
+    const RangeChunk *chunk = set->chunks[place.chunk];
+    for (size_t high = chunk->count; place.index < high;) {
+        size_t middle = (place.index + high) / 2;
+        if (chunk->ranges[middle].end > address)
+            high = middle;
+        else
+            place.index = middle + 1;
+    }
+    return place;
+}
+
+// Past the last range there is an empty one at the top of the address space.
+static Range range_in(const RangeSet *set, Place place) {
+    if (place.chunk == set->chunk_count) return (Range){UINTPTR_MAX, UINTPTR_MAX};
+    return set->chunks[place.chunk]->ranges[place.index];
+}
+
+static RangeChunk *insert_chunk(RangeSet *set, size_t number) {
+    set->chunks = omp2cuda_make_room(set->chunks, &set->chunk_capacity, set->chunk_count + 1,
+                                     sizeof *set->chunks);
+    memmove(&set->chunks[number + 1], &set->chunks[number],
+            (set->chunk_count++ - number) * sizeof *set->chunks);
+    return set->chunks[number] = omp2cuda_new(1, sizeof(RangeChunk));
+}
+
+static void insert(RangeSet *set, Range range) {
+    Place place = first_ending_after(set, range.begin);
+    if (set->chunk_count == 0)
+        insert_chunk(set, 0);
+    else if (place.chunk == set->chunk_count)
+        place = (Place){place.chunk - 1, set->chunks[place.chunk - 1]->count};
+    RangeChunk *chunk = set->chunks[place.chunk];
+    memmove(&chunk->ranges[place.index + 1], &chunk->ranges[place.index],
+            (chunk->count++ - place.index) * sizeof range);
+    chunk->ranges[place.index] = range;
+    set->bytes += size_of(range);
+    if (chunk->count < CHUNK_RANGES) return;
+    RangeChunk *upper = insert_chunk(set, place.chunk + 1);
+    upper->count = chunk->count = CHUNK_RANGES / 2;
+    memcpy(upper->ranges, &chunk->ranges[chunk->count], upper->count * sizeof range);
+}
+
+// Returns the place of the next range.
+static Place erase(RangeSet *set, Place place) {
+    RangeChunk *chunk = set->chunks[place.chunk];
+    set->bytes -= size_of(chunk->ranges[place.index]);
+    memmove(&chunk->ranges[place.index], &chunk->ranges[place.index + 1],
+            (--chunk->count - place.index) * sizeof(Range));
+    if (chunk->count > 0) return place.index < chunk->count ? place : (Place){place.chunk + 1, 0};
+    free(chunk);
+    memmove(&set->chunks[place.chunk], &set->chunks[place.chunk + 1],
+            (--set->chunk_count - place.chunk) * sizeof *set->chunks);
+    return place;
+}
+
+// Erases the ranges that overlap this one, and returns their hull.
+static Range erase_overlapping(RangeSet *set, Range range) {
+    Range erased = {0, 0};
+    for (Place place = first_ending_after(set, range.begin); overlaps(range_in(set, place), range);
+         place = erase(set, place))
+        erased = hull(erased, range_in(set, place));
+    return erased;
 }
 
 void omp2cuda_set_add(RangeSet *set, Range range) {
-    if (is_empty(range)) return;
-    size_t first = range.begin ? first_ending_after(set, range.begin - 1) : 0;
-    size_t last = first;
-    while (last < set->count && set->ranges[last].begin <= range.end)
-        range = hull(range, set->ranges[last++]);
-    replace(set, first, last, &range, 1);
+    if (set_covers(set, range)) return;
+    insert(set, hull(range, erase_overlapping(set, widened(range, 1))));
 }
 
 void omp2cuda_set_remove(RangeSet *set, Range range) {
-    if (is_empty(range)) return;
-    size_t first = first_ending_after(set, range.begin);
-    size_t last = first;
-    while (last < set->count && set->ranges[last].begin < range.end) last++;
-    if (first == last) return;
+    Range erased = erase_overlapping(set, range);
+    if (is_empty(erased)) return;
+    if (erased.begin < range.begin) insert(set, (Range){erased.begin, range.begin});
+    if (erased.end > range.end) insert(set, after(range, erased));
+}
 
-    Range below = {set->ranges[first].begin, range.begin};
-    Range above = after(range, set->ranges[last - 1]);
-    Range kept[2];
-    size_t count = 0;
-    if (!is_empty(below)) kept[count++] = below;
-    if (!is_empty(above)) kept[count++] = above;
-    replace(set, first, last, kept, count);
+void omp2cuda_set_clear(RangeSet *set) {
+    for (size_t i = 0; i < set->chunk_count; i++) free(set->chunks[i]);
+    free(set->chunks);
+    *set = (RangeSet){0};
 }
 
 Range omp2cuda_first_in(const RangeSet *set, Range within) {
-    size_t index = first_ending_after(set, within.begin);
-    return index < set->count ? intersection(set->ranges[index], within) : (Range){0, 0};
+    return intersection(range_in(set, first_ending_after(set, within.begin)), within);
 }
 
 Range omp2cuda_first_out(const RangeSet *set, Range within) {
-    size_t index = first_ending_after(set, within.begin);
-    if (index < set->count && set->ranges[index].begin <= within.begin)
-        within.begin = set->ranges[index++].end;
-    if (index < set->count) within.end = smaller(within.end, set->ranges[index].begin);
-    return within;
+    Range next = range_in(set, first_ending_after(set, within.begin));
+    if (next.begin <= within.begin) {
+        within.begin = next.end;
+        if (is_empty(within)) return within;
+        next = range_in(set, first_ending_after(set, within.begin));
+    }
+    return (Range){within.begin, smaller(within.end, next.begin)};
 }
 
 Range omp2cuda_gap_around(const RangeSet *set, uintptr_t address) {
-    size_t index = first_ending_after(set, address);
-    return (Range){index > 0 ? set->ranges[index - 1].end : 0,
-                   index < set->count ? set->ranges[index].begin : UINTPTR_MAX};
+    Place place = first_ending_after(set, address);
+    Range gap = {0, range_in(set, place).begin};
+    if (place.index > 0)
+        gap.begin = range_in(set, (Place){place.chunk, place.index - 1}).end;
+    else if (place.chunk > 0)
+        gap.begin = last_of(set->chunks[place.chunk - 1])->end;
+    return gap;
+}
+
+Range omp2cuda_run_around(const RangeSet *set, uintptr_t address) {
+    Range run = range_in(set, first_ending_after(set, address));
+    return run.begin <= address ? run : (Range){0, 0};
 }

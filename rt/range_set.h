@@ -44,11 +44,23 @@ static inline Range after(Range part, Range whole) {
     return (Range){part.end, whole.end};
 }
 
+static inline Range widened(Range range, size_t bytes) {
+    return (Range){range.begin - smaller(range.begin, bytes), range_at(range.end, bytes).end};
+}
+
+// The unit is a power of two.
+static inline Range aligned_around(Range range, size_t unit) {
+    return (Range){range.begin - range.begin % unit, range_at(range.end, -range.end % unit).end};
+}
+
+typedef struct RangeChunk RangeChunk;
 typedef struct {
-    Range *ranges;
-    size_t count, capacity;
+    RangeChunk **chunks;
+    size_t chunk_count, chunk_capacity;
+    size_t bytes;
 } RangeSet;
 
+INTERNAL void omp2cuda_set_clear(RangeSet *set);
 INTERNAL void omp2cuda_set_add(RangeSet *set, Range range);
 INTERNAL void omp2cuda_set_remove(RangeSet *set, Range range);
 // The lowest run of "within" that is in the set, or that is not. It is empty if there is none.
@@ -56,6 +68,8 @@ INTERNAL Range omp2cuda_first_in(const RangeSet *set, Range within);
 INTERNAL Range omp2cuda_first_out(const RangeSet *set, Range within);
 // The widest range around an address that is out of the set, which the address must be too.
 INTERNAL Range omp2cuda_gap_around(const RangeSet *set, uintptr_t address);
+// The set's range that holds an address. It is empty if there is none.
+INTERNAL Range omp2cuda_run_around(const RangeSet *set, uintptr_t address);
 
 static inline bool set_meets(const RangeSet *set, Range range) {
     return !is_empty(omp2cuda_first_in(set, range));

@@ -154,6 +154,14 @@ API cuMemcpyDtoHAsync_v2(void *to, uint64_t from, size_t bytes, void *stream) {
     return SUCCESS;
 }
 
+API cuMemcpyDtoDAsync_v2(uint64_t to, uint64_t from, size_t bytes, void *stream) {
+    BEGIN(check_context, stream == &the_stream && is_device_range(to, bytes) &&
+                             is_device_range(from, bytes) &&
+                             (to + bytes <= from || from + bytes <= to));
+    queue_copy((void *)to, (const void *)from, bytes);
+    return SUCCESS;
+}
+
 static bool fits(Dimensions grid, Dimensions block) {
     size_t threads = (size_t)block.x * block.y * block.z;
     return threads > 0 && threads <= MAX_BLOCK_THREADS && block.z <= MAX_BLOCK_DEPTH &&

@@ -9,7 +9,7 @@ add_custom_command(OUTPUT ${fatbin}
 
 add_library(runtime_checks OBJECT
   auto_test.c cache_test.c failure_test.c grid_test.c launches.c main.c model_test.c
-  movement_test.c ranges_test.c settings_test.c threads_test.c ${fatbin})
+  movement_test.c ranges_test.c reach_test.c settings_test.c threads_test.c ${fatbin})
 target_include_directories(runtime_checks PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_definitions(runtime_checks PRIVATE
   _GNU_SOURCE CUDA_IMAGE="${fatbin}" OPENCL_SOURCE="${CMAKE_CURRENT_SOURCE_DIR}/kernels.cl")
@@ -56,7 +56,7 @@ function(add_runtime_tests link device)
 endfunction()
 
 add_runtime_tests(wrapped original ranges grid)
-add_runtime_tests(wrapped cuda model movement threads failure settings auto)
-add_runtime_tests(wrapped opencl model movement threads cache)
+add_runtime_tests(wrapped cuda model movement reach threads failure settings auto)
+add_runtime_tests(wrapped opencl model movement reach threads cache)
 add_runtime_tests(foreign cuda model untrusted)
 add_runtime_tests(unwrapped cuda model untrusted)

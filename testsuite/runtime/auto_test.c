@@ -1,11 +1,10 @@
 // The rule of OMP2CUDA_DEVICE=auto, with the CUDA double for a GPU and four CPU threads.
-#include "rt/allocations.h"
 #include "rt/device.h"
 #include "testsuite/runtime/launches.h"
 
 #include <stdlib.h>
 
-enum { N = 10000 };
+enum { N = 10000, FEW = 1000 };
 static const double small = 1e4, large = 3e8, huge = 1e12;
 
 static void rerun_with_gpus(const char *visible) {
@@ -48,14 +47,13 @@ static void test_team(void) {
 
 static void run_after_many_blocks(void) {
     for (int i = 0; i < 30000; i++) free(new_words(1));
-    unsigned *minor = new_words(N);
+    unsigned *minor = new_words(FEW);
     unsigned *major = new_words(10L * N);
     assert_on_device(.out = major, .count = N, .work = huge, .out_flags = OMP2CUDA_UNBOUNDED);
-    g_assert_null(object_at((uintptr_t)minor));
-    assert_on_device(.out = minor, .in = major, .count = N, .work = huge,
-                     .out_flags = OMP2CUDA_INSIDE);
+    assert_on_device(.out = minor, .in = major, .count = FEW, .work = huge,
+                     .out_flags = OMP2CUDA_UNBOUNDED);
     unsigned *moved = realloc(minor, 10L * N * WORD);
-    assert_multiples(moved, N, 2);
+    assert_multiples(moved, FEW, 2);
     free(moved);
     free(major);
 }

@@ -54,3 +54,26 @@ __kernel void measure(BUFFER(out), BUFFER(from), BUFFER(to), __global char *part
     BASE(out)[0] = BASE(to) - BASE(from);
     BASE(out)[1] = (ulong)BASE(from) % 128;
 }
+
+__global char *reach(__global char *table, unsigned long pointer) {
+    __global unsigned long *words = (__global unsigned long *)table;
+    unsigned long segment = words[0];
+    while (segment > 1 && words[3 * segment] > pointer) segment--;
+    return pointer ? table + (pointer + words[3 * segment + 2]) : 0;
+}
+
+__kernel void walk(BUFFER(root), BUFFER(sums), BUFFER(segments), long count, long first_span,
+                   long fan, long first, long width, __global char *partials, __global char *pool) {
+    STRIDE(k, count, 0) {
+        __global char *at = (__global char *)BASE(root);
+        for (long span = first_span, rest = k; span > 0 && at; rest %= span, span /= fan)
+            at = reach(segments_memory + segments_offset, ((__global unsigned long *)at)[rest / span]);
+        for (long j = first; at && j < first + width; j++) {
+            __global unsigned *word = (__global unsigned *)at + j;
+            if (BASE(sums))
+                BASE(sums)[k] += *word;
+            else
+                *word += (unsigned)k + 1;
+        }
+    }
+}

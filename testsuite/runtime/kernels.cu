@@ -50,3 +50,27 @@ extern "C" __global__ void __launch_bounds__(256)
     out[0] = to - from;
     out[1] = (unsigned long)from % 128;
 }
+
+static __device__ char *reach(char *table, unsigned long pointer) {
+    unsigned long *words = (unsigned long *)table;
+    unsigned long segment = words[0];
+    while (segment > 1 && words[3 * segment] > pointer) segment--;
+    return pointer ? table + (pointer + words[3 * segment + 2]) : 0;
+}
+
+extern "C" __global__ void __launch_bounds__(256)
+    walk(unsigned *root, unsigned *sums, char *segments, long count, long first_span, long fan,
+         long first, long width, char *partials, char *pool) {
+    STRIDE(k, count, x) {
+        char *at = (char *)root;
+        for (long span = first_span, rest = k; span > 0 && at; rest %= span, span /= fan)
+            at = reach(segments, ((unsigned long *)at)[rest / span]);
+        for (long j = first; at && j < first + width; j++) {
+            unsigned *word = (unsigned *)at + j;
+            if (sums)
+                sums[k] += *word;
+            else
+                *word += (unsigned)k + 1;
+        }
+    }
+}

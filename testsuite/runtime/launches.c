@@ -4,7 +4,7 @@
 
 enum { MAX_STEPS = 4 };
 
-static const char *const kernel_names[] = {"mix_words", "sum", "finish_sum", "measure"};
+static const char *const kernel_names[] = {"mix_words", "sum", "finish_sum", "measure", "walk"};
 omp2cuda_module test_module = {.kernel_count = G_N_ELEMENTS(kernel_names),
                                .kernel_names = kernel_names};
 

@@ -6,7 +6,7 @@
 #include <glib.h>
 
 enum { READ = OMP2CUDA_READ, WRITE = OMP2CUDA_WRITE, WORD = sizeof(unsigned) };
-enum { MIX_KERNEL, SUM_KERNEL, FINISH_KERNEL, MEASURE_KERNEL };
+enum { MIX_KERNEL, SUM_KERNEL, FINISH_KERNEL, MEASURE_KERNEL, WALK_KERNEL };
 
 extern omp2cuda_module test_module;
 void load_test_module(void);
@@ -61,5 +61,6 @@ void add_grid_tests(void);
 void add_model_tests(void);
 void add_movement_tests(void);
 void add_ranges_tests(void);
+void add_reach_tests(void);
 void add_settings_tests(void);
 void add_threads_tests(void);

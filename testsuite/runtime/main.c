@@ -10,6 +10,7 @@ int main(int argc, char **argv) {
     add_model_tests();
     add_movement_tests();
     add_ranges_tests();
+    add_reach_tests();
     add_settings_tests();
     add_threads_tests();
     return g_test_run();

@@ -2,11 +2,12 @@
 #include "rt/allocations.h"
 #include "testsuite/runtime/launches.h"
 
-enum { ADDRESSES = 200, ROUNDS = 20000 };
+enum { ADDRESSES = 2000, ROUNDS = 20000 };
 
 static Range random_range(void) {
     uintptr_t begin = (uintptr_t)g_test_rand_int_range(0, ADDRESSES);
-    return (Range){begin, smaller(begin + (uintptr_t)g_test_rand_int_range(0, 30), ADDRESSES)};
+    int longest = g_test_rand_int_range(0, 500) ? 8 : ADDRESSES / 2;
+    return (Range){begin, smaller(begin + (uintptr_t)g_test_rand_int_range(0, longest), ADDRESSES)};
 }
 
 static void assert_first_run(Range found, const bool *flags, bool wanted, Range within) {
@@ -45,13 +46,13 @@ static void test_table(void) {
     bool is_known[ADDRESSES] = {false};
     for (int round = 0; round < ROUNDS; round++) {
         Range range = random_range();
-        EACH_OBJECT(replaced, range) fill(is_known, replaced->range, false);
+        EACH_OBJECT(replaced, range) fill(is_known, replaced.range, false);
         omp2cuda_add_object((Object){.range = range});
         fill(is_known, range, true);
 
         Range within = random_range();
         assert_first_run(omp2cuda_first_unknown(within), is_known, false, within);
-        g_assert_cmpint(object_at(within.begin) != NULL, ==, is_known[within.begin]);
+        g_assert_cmpint(is_found(object_at(within.begin)), ==, is_known[within.begin]);
     }
 }
 

@@ -61,6 +61,14 @@ static bool is_fenced(const IrToken *begin, const IrToken *end) {
            is_directive(file, (int)(next_line + 1 - file->text), "endif");
 }
 
+// Text with a break after each statement, unless that would reach into a literal.
+static const char *one_statement_a_line(const char *text, const char *line_break) {
+    if (strpbrk(text, "\"'")) return text;
+    g_autoptr(GString) lines = g_string_new(text);
+    g_string_replace(lines, "); ", ir_format(");%s", line_break), 0);
+    return g_intern_string(lines->str);
+}
+
 static void splice_before_pragma(GArray *splices, const IrSource *source, int index,
                                  const Insertion *insertions) {
     const IrToken *pragma = token_at(source, index);
@@ -78,9 +86,10 @@ static void splice_before_pragma(GArray *splices, const IrSource *source, int in
     const char *newline = newline_of(file);
     int start = line_start(file, at);
     if (start + (int)strlen(indentation(file, at)) >= at) at = start;
+    const char *text =
+        one_statement_a_line(insertions[index].before->str, ir_format("%s%s", newline, indent));
     add_splice(splices, at, at,
-               ir_format("%s%s%s#line %d%s", indent, insertions[index].before->str, newline, line,
-                         newline));
+               ir_format("%s%s%s#line %d%s", indent, text, newline, line, newline));
 }
 
 static void splice_pragma_end(GArray *splices, const IrSource *source, int index,

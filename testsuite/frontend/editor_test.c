@@ -68,6 +68,13 @@ static void test_nesting(void) {
     assert_holds(file_at(editor_finish(editor), 0)->text, "C A B x++ b; a c");
 }
 
+static void test_statements_before_pragma(void) {
+    IrUnit *unit = parse("void f(int x) {\n#pragma omp parallel\n  x++;\n}", NULL);
+    Editor *editor = editor_new(unit);
+    editor_wrap(editor, subject(unit)->span, "a(); b();", NULL);
+    assert_holds(file_at(editor_finish(editor), 0)->text, "\n  a();\n  b();\n#line 2\n#pragma");
+}
+
 static void test_headers(void) {
     write_file("lib/work.h", "#pragma once\nvoid f(int x) { x++; }");
     write_file("again.h", "#define WORK \"lib/work.h\"\n#include WORK\n");
@@ -154,6 +161,7 @@ void add_editor_tests(void) {
         g_test_add_data_func(ir_format("/editor/%s", examples[at].name), &examples[at],
                              test_example);
     g_test_add_func("/editor/nesting", test_nesting);
+    g_test_add_func("/editor/statements-before-pragma", test_statements_before_pragma);
     g_test_add_func("/editor/headers", test_headers);
     g_test_add_func("/editor/refusals", test_refusals);
     g_test_add_func("/editor/text", test_text);

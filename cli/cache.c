@@ -5,6 +5,7 @@
 #include <glib/gstdio.h>
 #include <string.h>
 #include <unistd.h>
+#include <utime.h>
 
 // Keys spread evenly over shelves, so a store has to survey only one.
 enum { CACHE_BYTES = 512 << 20, SHELVES = 16, BLOCK_BYTES = 512 };

@@ -22,7 +22,10 @@ static void scale_backwards(int n, double *end) {
 // A matrix whose subscripts start at one.
 static void one_based_matrix(void) {
     int **table = malloc(ROWS * sizeof *table), **m = table - 1;
-    for (int i = 1; i <= ROWS; i++) m[i] = (int *)calloc(N, sizeof(int)) - 1;
+    for (int i = 1; i <= ROWS; i++) {
+        int *row = calloc(N, sizeof *row);
+        m[i] = row - 1;
+    }
     for (int step = 1; step <= 2; step++) {
 #pragma omp parallel for
         for (int i = 1; i <= ROWS; i++)

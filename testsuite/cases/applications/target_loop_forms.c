@@ -5,7 +5,7 @@
 enum { ROWS = 23, COLUMNS = 37 };
 
 #pragma omp declare target
-static int bias = 3;
+int bias = 3;
 static int mix(int a, int b) {
     return (a * 5 + b + bias) % 1013;
 }

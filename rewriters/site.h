@@ -32,7 +32,8 @@ typedef struct {
     GHashTable *fields;      // names of the members that are assigned or have their address taken
     GPtrArray *stored_types; // IrType: of all assigned places that a pointer or member may name
     bool calls_unknown;
-    bool stores_bytes; // by memset or memcpy, which may change a value of any type
+    bool asks_thread_number; // anywhere in the region
+    bool stores_bytes;       // by memset or memcpy, which may change a value of any type
 } Survey;
 
 typedef enum {
@@ -92,6 +93,8 @@ typedef struct {
     IrStmt *work;
 } Stage;
 
+enum { FAILURE_WORDS = 32 };
+
 // The loop as code that stands alone, over its captures.
 typedef struct {
     GPtrArray *captures;   // Capture
@@ -111,8 +114,14 @@ typedef struct {
     IrExpr *pool_bytes;
     Pointers *pointers;
     Accesses *accesses;
-    GPtrArray *buffers; // Buffer
+    GPtrArray *buffers; // Buffer; one for the segments, if any, is last
     GPtrArray *watches; // Watch
+
+    IrVar *segments; // the table for pointers that are loaded from memory, or NULL
+    int reach_depth; // as in omp2cuda_launch
+    unsigned reach_written_depths;
+    IrVar *failure;      // where an error path records its arguments, or NULL
+    GPtrArray *failures; // for each such path, its calls as IrExpr
 } Kernel;
 
 // The independence found beyond what the pragma says. It holds if the written buffers overlap no
@@ -136,8 +145,12 @@ typedef struct {
 
     GPtrArray *nest; // IrStmt: the collapsed loops, outermost first
     Survey survey;
-    GPtrArray *privates; // PrivateVariable
-    GPtrArray *repairs;  // PrivateVariable: those among them that the source forgot
+    GPtrArray *privates;       // PrivateVariable
+    GPtrArray *thread_numbers; // IrVar: those that hold nothing but the thread's number
+    GPtrArray *partials;       // IrStmt: accumulations that a device makes atomically
+    GPtrArray *borrowed;       // IrVar: private ones of which a device uses one thread's
+    bool needs_original;       // on the CPU, only the user's own code will do
+    GPtrArray *repairs;        // PrivateVariable: those among them that the source forgot
 
     Kernel kernel;
     Stage *plain; // one thread for each iteration that the pragma shares out

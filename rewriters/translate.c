@@ -11,6 +11,7 @@
 #include "rewriters/host/launches.h"
 #include "rewriters/loops/schedule.h"
 #include "rewriters/print/files.h"
+#include "rewriters/regions/reach.h"
 #include "rewriters/regions/regions.h"
 #include "rewriters/regions/results.h"
 
@@ -65,10 +66,9 @@ static void plan(State *state) {
     IR_EACH(Site, site, state->sites) {
         if (site->refusal) continue;
         if (backends & (BACKEND_CUDA | BACKEND_OPENCL)) plan_device(site);
-        if (backends & BACKEND_CPU) plan_cpu(site);
+        if (backends & BACKEND_CPU && !site->needs_original) plan_cpu(site);
         if (!site->device && !site->cpu)
-            site_refuse(site, NULL, "schedule",
-                        "only the OpenMP library can deal it out as it must be");
+            site_refuse(site, NULL, "schedule", "on the CPU, only the loop as written will do");
     }
 }
 
@@ -120,6 +120,7 @@ static const struct {
     {"outline", NULL, outline_kernel},
     {"localize", NULL, localize_scalars},
     {"accesses", NULL, analyze_kernel},
+    {"reach", NULL, measure_reach},
     {"pool", NULL, place_variables},
     {"captures", NULL, pass_captures},
     {"buffers", NULL, find_buffers},

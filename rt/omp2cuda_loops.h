@@ -163,7 +163,33 @@ OMP2CUDA_INLINE void omp2cuda_free_panels(unsigned char *panels) {
     __builtin_free(((void **)panels)[-1]);
 }
 
+// ---- Error paths. The C library's own headers would bring in names that users' variables may
+// have.
+
+#define omp2cuda_failure_record()                                                                  \
+    ({                                                                                             \
+        static long omp2cuda_words[OMP2CUDA_SMALL_OBJECT / sizeof(long)];                          \
+        omp2cuda_words;                                                                            \
+    })
+
+#pragma GCC visibility push(default)
+extern void *omp2cuda_libc_stdout __asm__("stdout"), *omp2cuda_libc_stderr __asm__("stderr");
+int omp2cuda_libc_printf(const char *format, ...) __asm__("printf");
+int omp2cuda_libc_fprintf(void *file, const char *format, ...) __asm__("fprintf");
+int omp2cuda_libc_puts(const char *text) __asm__("puts");
+int omp2cuda_libc_fputs(const char *text, void *file) __asm__("fputs");
+int omp2cuda_libc_fflush(void *file) __asm__("fflush");
+_Noreturn void omp2cuda_libc_exit(int status) __asm__("exit");
+_Noreturn void omp2cuda_libc__exit(int status) __asm__("_exit");
+_Noreturn void omp2cuda_libc__Exit(int status) __asm__("_Exit");
+_Noreturn void omp2cuda_libc_abort(void) __asm__("abort");
+_Noreturn void omp2cuda_libc___assert_fail(const char *test, const char *file, unsigned line,
+                                           const char *function) __asm__("__assert_fail");
+#pragma GCC visibility pop
+
 // ---- What the device preludes supply, for the CPU
+
+#define omp2cuda_reach(segments, address) ((unsigned char *)(address))
 
 #define OMP2CUDA_INFINITY __builtin_inf()
 #define OMP2CUDA_NAN __builtin_nan("")

@@ -24,6 +24,9 @@ const char *row_tests_text(Printer *printer, const GPtrArray *tests);
 const char *assumptions_text(Printer *printer, const Site *site);
 const char *work_text(const Site *site);
 
+// Makes the calls of the error path that a kernel took, if it took one.
+void print_failures(Printer *printer, const Site *site);
+
 // Defines the site's CPU functions, and prints the code that runs them.
 void print_cpu_functions(Printer *printer, const Site *site);
 void print_cpu_run(Printer *printer, const Site *site, IrVar *latest);

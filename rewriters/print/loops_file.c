@@ -5,6 +5,7 @@
 #include "rewriters/gpu/plan.h"
 #include "rewriters/print/files.h"
 #include "rewriters/regions/results.h"
+#include "rewriters/regions/updates.h"
 
 typedef struct {
     Printer *printer;
@@ -36,6 +37,14 @@ const char *launcher_prototype(const Site *site) {
                      *parameters ? parameters : "void");
 }
 
+static const char *flags_text(const Site *site) {
+    const char *flags = site->kind == SITE_TEAM ? " | OMP2CUDA_IN_TEAM" : "";
+    if (site->cpu) flags = ir_format("%s | OMP2CUDA_HAS_CPU", flags);
+    if (site->cpu && (site->kind == SITE_SIMD || site->kernel.segments))
+        flags = ir_format("%s | OMP2CUDA_PREFERS_ORIGINAL", flags);
+    return *flags ? flags + strlen(" | ") : "0";
+}
+
 static guint print_head(Printer *printer, const Site *site) {
     for (size_t k = 0; k < G_N_ELEMENTS(OWN_NAMES); k++) fresh_name(printer, OWN_NAMES[k]);
     const char *parameters = "";
@@ -56,12 +65,10 @@ static guint print_head(Printer *printer, const Site *site) {
                place_comment(site_location(site)));
     guint scope = open_block(printer, "__attribute__((visibility(\"hidden\")))\nint %s(%s)",
                              launcher_name(site), *parameters ? parameters : "void");
-    const char *flags = site->kind == SITE_TEAM   ? "OMP2CUDA_IN_TEAM"
-                        : site->kind == SITE_SIMD ? "OMP2CUDA_PREFERS_ORIGINAL"
-                                                  : "0";
-    print_line(printer, "static omp2cuda_site site = {%s, %d, %s%s, %s, 0};",
+    const char *flags = flags_text(site);
+    print_line(printer, "static omp2cuda_site site = {%s, %d, %s, %s, 0};",
                string_literal(site_location(site).file), site_location(site).line, flags,
-               site->cpu ? " | OMP2CUDA_HAS_CPU" : "", site->device ? "&module" : "0");
+               site->device ? "&module" : "0");
     IR_EACH(const char, line, lines) print_line(printer, "%s", line);
     IR_EACH(Capture, capture, site->kernel.captures)
         if (capture->kind == CAPTURE_DERIVED)
@@ -117,6 +124,27 @@ static void print_variant(LoopsFile *file, const Site *site, const DeviceVariant
     print_line(printer, "    }},");
 }
 
+static const char *reach_text(const Site *site) {
+    const Kernel *kernel = &site->kernel;
+    if (!kernel->segments) return "0, 0, 0";
+    bool writes = site_buffer(site, kernel->segments)->is_written;
+    return ir_format("%s, %d, %#x", writes ? "OMP2CUDA_UPDATE" : "OMP2CUDA_READ",
+                     kernel->reach_depth, kernel->reach_written_depths);
+}
+
+// A device uses one thread's copy, whichever comes first.
+static void print_borrowing(Printer *printer, const Site *site) {
+    const char *names = "";
+    IR_EACH(Buffer, buffer, site->kernel.buffers)
+        if (buffer->capture->source &&
+            ir_contains(site->borrowed, base_variable(buffer->capture->source)))
+            names = ir_format("%s%s%s", names, *names ? ", " : "",
+                              name_of(printer, buffer->capture->var));
+    if (!*names || site->kind != SITE_TEAM) return;
+    print_line(printer, "#pragma omp single copyprivate(%s)", names);
+    print_line(printer, "{}");
+}
+
 static void print_launch(LoopsFile *file, const Site *site, const IrVar *result) {
     Printer *printer = file->printer;
     const GPtrArray *values = site->device ? site->device->values : NULL;
@@ -130,12 +158,18 @@ static void print_launch(LoopsFile *file, const Site *site, const IrVar *result)
     IR_EACH(DeviceVariant, variant, variants) print_variant(file, site, variant);
     print_line(printer, "};");
     print_line(printer, "const omp2cuda_launch launch = {&site, %s,", work_text(site));
-    print_line(printer, "    %u, %u, %u, buffers, values, variants, %s};",
-               ir_count(site->kernel.buffers), ir_count(values), ir_count(variants),
+    print_line(printer, "    %u, %u, %u, buffers, values, variants, %s, %s};",
+               ir_count(site->kernel.buffers) - (site->kernel.segments != NULL), ir_count(values),
+               ir_count(variants),
                result
                    ? ir_format("&%s, sizeof %s", name_of(printer, result), name_of(printer, result))
-                   : "0, 0");
+                   : "0, 0",
+               reach_text(site));
     print_line(printer, "omp2cuda_placement placement = omp2cuda_place(&launch);");
+    // The original then uses other threads' copies too, or runs exit handlers.
+    if (site->borrowed || site->kernel.failure)
+        print_line(printer,
+                   "if (placement == OMP2CUDA_RUN_ORIGINAL) omp2cuda_host_all(OMP2CUDA_UPDATE);");
     print_line(printer, "if (placement == OMP2CUDA_RUN_ORIGINAL) return 0;");
 }
 
@@ -168,6 +202,7 @@ static void print_run(Printer *printer, const Site *site, IrVar *result) {
     const char *barrier =
         is_team && (latest || !ir_clause(site->stmt->directive, "nowait")) ? "omp barrier" : NULL;
     guint scope = open_block(printer, "if (placement == OMP2CUDA_RAN_ON_DEVICE)");
+    if (site->kernel.failure) print_failures(printer, site);
     if (result) print_items(printer, merge_result(site, result, latest));
     if (result && barrier) print_line(printer, "#pragma %s", barrier);
     print_line(printer, "return 1;");
@@ -185,6 +220,7 @@ static void print_launcher(LoopsFile *file, const Site *site) {
     FunctionText outside = begin_function(printer);
     guint scope = print_head(printer, site);
     print_early_exits(printer, site);
+    print_borrowing(printer, site);
     print_ranges(printer, site);
     if (site->kernel.accesses->assumptions)
         print_decline(printer, ir_format("!(%s)", assumptions_text(printer, site)));

@@ -14,6 +14,21 @@ static inline __global uchar *omp2cuda_own_pool(__global uchar *pool, long bytes
     return pool + (row * omp2cuda_threads_x() + omp2cuda_thread_x()) * bytes;
 }
 
+// Finds the device's copy of what the host has at an address. After its count, the table holds
+// the begin, end and offset of each segment.
+static inline __global unsigned char *omp2cuda_reach(__global unsigned char *table, unsigned long address) {
+    __global const unsigned long *words = (__global const unsigned long *)table;
+    unsigned long low = 1, high = words[0];
+    while (low < high) {
+        unsigned long middle = (low + high + 1) / 2;
+        if (words[3 * middle] <= address)
+            low = middle;
+        else
+            high = middle - 1;
+    }
+    return address ? table + (long)(address + words[3 * low + 2]) : 0;
+}
+
 #define omp2cuda_isnan(x) isnan(x)
 #define omp2cuda_isfinite(x) isfinite(x)
 #define omp2cuda_signbit(x) signbit(x)

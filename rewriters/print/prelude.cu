@@ -19,6 +19,21 @@ OMP2CUDA_INLINE unsigned char *omp2cuda_own_pool(unsigned char *pool, long bytes
     return pool + (row * omp2cuda_threads_x() + omp2cuda_thread_x()) * bytes;
 }
 
+// Finds the device's copy of what the host has at an address. After its count, the table holds
+// the begin, end and offset of each segment.
+OMP2CUDA_INLINE unsigned char *omp2cuda_reach(unsigned char *table, unsigned long address) {
+    const unsigned long *words = (const unsigned long *)table;
+    unsigned long low = 1, high = words[0];
+    while (low < high) {
+        unsigned long middle = (low + high + 1) / 2;
+        if (words[3 * middle] <= address)
+            low = middle;
+        else
+            high = middle - 1;
+    }
+    return address ? table + (long)(address + words[3 * low + 2]) : 0;
+}
+
 #define omp2cuda_isnan(x) ((int)isnan(x))
 #define omp2cuda_isfinite(x) ((int)isfinite(x))
 #define omp2cuda_signbit(x) ((int)signbit(x))

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "rewriters/print/files.h"
+#include "rewriters/regions/reach.h"
 
 // Operations that stand for a call to libm, and trips for a loop with no bounds.
 enum { CALL_WEIGHT = 20, UNKNOWN_TRIPS = 16 };
@@ -84,7 +85,8 @@ static const char *density_text(Printer *printer, const Access *write, const cha
     return ir_format("%somp2cuda_length(%s) == %s", condition, range, covered);
 }
 
-static const char *flags_text(Printer *printer, const Buffer *buffer, const char *range) {
+static const char *flags_text(Printer *printer, const Site *site, const Buffer *buffer,
+                              const char *range) {
     g_autoptr(GString) flags = g_string_new(NULL);
     const struct {
         bool is_set;
@@ -94,6 +96,7 @@ static const char *flags_text(Printer *printer, const Buffer *buffer, const char
                 {buffer->is_unbounded, "UNBOUNDED"},
                 {buffer->is_exact && !buffer->is_unbounded && buffer->accesses, "INSIDE"},
                 {buffer->capture->object_bytes, "NAMED"},
+                {holds_followed_pointers(site, buffer), "HOLDS_POINTERS"},
                 {buffer->partner, "FOLLOWS"}};
     for (size_t k = 0; k < G_N_ELEMENTS(rows); k++)
         if (rows[k].is_set)
@@ -133,13 +136,14 @@ void print_ranges(Printer *printer, const Site *site) {
     IR_EACH(Buffer, buffer, buffers) ir_append(&ranges, print_range(printer, buffer));
     print_line(printer, "const omp2cuda_buffer buffers[] = {");
     IR_EACH(Buffer, buffer, buffers) {
+        if (buffer->capture->var == site->kernel.segments) continue;
         const char *range = ranges->pdata[buffer_at];
         guint partner = 0;
         if (buffer->partner) g_ptr_array_find((GPtrArray *)buffers, buffer->partner, &partner);
         const IrExpr *bytes = buffer->capture->object_bytes;
         print_line(printer, "    {%s, %s, %s, %u, %s},", name_of(printer, buffer->capture->var),
                    range ? ir_format("%s.low, %s.high + 1", range, range) : "0, 0",
-                   flags_text(printer, buffer, range), partner,
+                   flags_text(printer, site, buffer, range), partner,
                    bytes ? expr_text(printer, bytes) : "0");
     }
     print_line(printer, "};");

@@ -24,9 +24,14 @@ static IrExpr *atomic_call(const char *operation, IrExpr *at, IrExpr *first, IrE
                                       second ? ir_cast(stored, second) : NULL, NULL));
 }
 
+IrExpr *compare_and_swap(IrExpr *place, IrExpr *expected, IrExpr *value) {
+    return atomic_call("cas", ir_address(place), expected, value);
+}
+
 bool is_atomic_call(const IrExpr *expr) {
     return expr->kind == EXPR_CALL && !expr->function->body &&
-           g_str_has_prefix(expr->function->name, "omp2cuda_") && ir_count(expr->items) > 1 &&
+           g_str_has_prefix(expr->function->name, "omp2cuda_") &&
+           expr->type->kind != TYPE_POINTER && ir_count(expr->items) > 1 &&
            ((IrExpr *)expr->items->pdata[0])->type->kind == TYPE_POINTER;
 }
 
@@ -131,6 +136,16 @@ static bool read_atomic(const IrStmt *stmt, Atomic *atomic) {
         *atomic = (Atomic){.update = read_update(first)};
     }
     return true;
+}
+
+IrStmt *lower_partial(Lowering *lowering, const IrStmt *stmt) {
+    Update update;
+    read_accumulation(stmt, &update);
+    update.place = lower_expr(lowering, update.place);
+    update.operand = lower_expr(lowering, update.operand);
+    IrStmt *block = ir_block();
+    if (!lowering->site->refusal) add_atomic_update(block, update, NULL, NULL);
+    return sole_statement(block);
 }
 
 IrStmt *lower_atomic(Lowering *lowering, const IrStmt *stmt) {

@@ -33,6 +33,10 @@ static void keep_distances(const Site *site, Buffer *buffer) {
         if (other && (!leader || (other->accesses && !leader->accesses))) leader = other;
     }
     if (!class->is_compared) return;
+    if (ir_contains(class->shared, site->kernel.segments)) {
+        buffer->is_unbounded = buffer->is_read = true;
+        return;
+    }
     if (!buffer->accesses && leader != buffer) buffer->partner = leader;
     if (buffer->accesses && accessed > 1) buffer->is_unbounded = true;
 }
@@ -69,9 +73,11 @@ static void watch_scalar(Site *site, const Capture *value) {
 }
 
 void find_buffers(Site *site) {
+    const IrVar *segments = site->kernel.segments;
     IR_EACH(IrVar, var, site_captures_in(site, site->kernel.code))
-        if (var->type->kind == TYPE_POINTER)
+        if (var->type->kind == TYPE_POINTER && var != segments)
             ir_append(&site->kernel.buffers, new_buffer(site, var));
+    if (segments) ir_append(&site->kernel.buffers, new_buffer(site, segments));
     IR_EACH(Buffer, buffer, site->kernel.buffers) keep_distances(site, buffer);
     IR_EACH(Capture, capture, site->kernel.captures) watch_scalar(site, capture);
 }

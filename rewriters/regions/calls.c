@@ -129,7 +129,9 @@ static IrExpr *lower_user_call(Lowering *lowering, const IrExpr *call, const IrF
     }
     IR_EACH(IrVar, parameter, callee->parameters) declare_lengths(&inner, parameter->type, lengths);
     IR_EACH(IrStmt, length, lengths->items) ir_add(inner.temporaries, length);
+    guint failures = ir_count(lowering->site->kernel.failures);
     copy->body = lower_body(&inner, callee->body);
+    lowering->may_have_failed |= ir_count(lowering->site->kernel.failures) > failures;
     ir_append(&lowering->site->kernel.callees, copy);
     return lowered;
 }
@@ -147,6 +149,7 @@ IrExpr *lower_call(Lowering *lowering, const IrExpr *call) {
     const IrFunction *callee = call->function->definition;
     if (!callee && is_math_function(call->function)) return lower_library_call(lowering, call);
     if (is_byte_function(call)) return lower_byte_function(lowering, call);
+    if (!lowering->caller && is_thread_number(lowering->site, call)) return ir_int(call->type, 0);
     if (!callee && g_str_has_prefix(call->function->name, "omp_"))
         return refuse_call(lowering, call, "thread-identity",
                            "which depends on the team of threads");

@@ -14,7 +14,8 @@ static Capture *add_capture(Site *site, CaptureKind kind, const IrExpr *source, 
     Capture *capture = IR_NEW(Capture);
     *capture = (Capture){.kind = kind, .var = ir_local(name, type), .source = source};
     IR_EACH(IrVar, var, site->survey.variables)
-        capture->is_private |= ir_expr_uses(source, var) && is_private_in_team(site, var);
+        capture->is_private |= ir_expr_uses(source, var) && !ir_contains(site->borrowed, var) &&
+                               (var->is_thread_local || is_private_in_team(site, var));
     ir_append(&site->kernel.captures, capture);
     return capture;
 }
@@ -60,7 +61,10 @@ static bool is_changeable(const Site *site, const IrVar *var) {
 }
 
 IrExpr *capture_variable(Lowering *lowering, IrVar *var, const IrSpan *place) {
-    if (var->is_thread_local)
+    // The threads of a team pass their own values, and a device is used if those are equal.
+    bool is_passed = lowering->site->kind == SITE_TEAM && ir_is_scalar(var->type) &&
+                     !is_changeable(lowering->site, var);
+    if (var->is_thread_local && !is_passed)
         site_refuse(lowering->site, place, "threadprivate", "each thread has its own '%s'",
                     var->name);
     if (ir_is_scalar(var->type) && !is_changeable(lowering->site, var))

@@ -1,5 +1,6 @@
 // Lowers expressions.
 #include "rewriters/regions/lowering.h"
+#include "rewriters/regions/reach.h"
 
 IrExpr *refused_expr(void) {
     return ir_long(0);
@@ -104,7 +105,15 @@ static IrExpr *lower_load(Lowering *lowering, const IrExpr *place) {
     IrExpr *known = constant_value(place);
     if (!known) known = capture_path(lowering, place);
     if (known) return known;
-    if (!is_bit_field(place)) return ir_load(lower_expr(lowering, place));
+    if (ir_contains(lowering->site->thread_numbers, place->var)) return ir_int(place->type, 0);
+    if (!is_bit_field(place)) {
+        IrExpr *lowered = lower_expr(lowering, place);
+        if (place->type->kind != TYPE_POINTER || lowered->kind == EXPR_VAR ||
+            lowering->site->refusal)
+            return ir_load(lowered);
+        return load_stored_pointer(lowering->site, lowered,
+                                   lower_type(lowering, place->type, &place->span));
+    }
     IrExpr *setup = NULL, *record = stable_place(lowering, lower_expr(lowering, place->a), &setup);
     return lowering->site->refusal ? refused_expr()
                                    : after(setup, load_bit_field(record, place->field));

@@ -45,10 +45,13 @@ bool is_inner_loop_construct(const IrDirective *directive) {
 
 static void check_clauses(Site *site) {
     static const char *const known[] = {
-        "private", "firstprivate", "lastprivate",  "shared",        "default",    "reduction",
-        "linear",  "schedule",     "collapse",     "nowait",        "if",         "num_threads",
-        "order",   "proc_bind",    "safelen",      "simdlen",       "aligned",    "nontemporal",
-        "map",     "num_teams",    "thread_limit", "dist_schedule", "defaultmap", NULL};
+        "private",       "firstprivate",    "lastprivate", "shared",
+        "default",       "reduction",       "linear",      "schedule",
+        "collapse",      "nowait",          "if",          "num_threads",
+        "order",         "proc_bind",       "safelen",     "simdlen",
+        "aligned",       "nontemporal",     "map",         "num_teams",
+        "thread_limit",  "dist_schedule",   "defaultmap",  "bind",
+        "is_device_ptr", "has_device_addr", "device",      NULL};
     const IrDirective *directive = site->stmt->directive;
     const IrClause *schedule = ir_clause(directive, "schedule");
     IR_EACH(IrClause, clause, directive->clauses) {
@@ -88,6 +91,15 @@ static bool may_hold_back(IrStmt *stmt, void *found) {
     return true;
 }
 
+// "loop" shares its iterations only among the team that it stands in.
+static bool is_team_loop(const Site *site) {
+    const IrDirective *directive = site->stmt->directive;
+    if (ir_directive_has(directive, "for")) return true;
+    const IrClause *bind = ir_clause(directive, "bind");
+    return !strcmp(directive->name, "loop") &&
+           (bind ? !g_strcmp0(bind->kind, "parallel") : site->region != NULL);
+}
+
 static void check_context(Site *site, const Finder *finder) {
     const IrDirective *directive = site->stmt->directive;
     const IrStmt *around = finder->obstacle;
@@ -100,7 +112,7 @@ static void check_context(Site *site, const Finder *finder) {
         site_refuse(site, NULL, "nested", "it is inside the '%s' construct at line %d",
                     around->directive->name, around->span.location.line);
     else if (ir_directive_has(directive, "taskloop") ||
-             (site->kind == SITE_TEAM && !ir_directive_has(directive, "for")))
+             (site->kind == SITE_TEAM && !is_team_loop(site)))
         site_refuse(site, NULL, "construct", "'%s' is not supported", directive->name);
     else if (holder && ir_directive_has(holder->directive, "cancel"))
         site_refuse(site, &holder->span, "cancel", "threads may leave the region with 'cancel'");
@@ -137,8 +149,33 @@ static void add_site(const Finder *finder, IrStmt *stmt) {
     ir_append(finder->sites, site);
 }
 
+// Directives that hold nothing but the next mean what their combined form does.
+static void combine_directives(IrStmt *stmt) {
+    static const char *const outer[] = {"target", "teams", "target teams", NULL};
+    IrStmt *inner = sole_statement(stmt->body);
+    if (!is_among(stmt->directive->name, outer) || inner->kind != STMT_OMP || !inner->body) return;
+    combine_directives(inner);
+    bool has_teams = ir_directive_has(stmt->directive, "teams");
+    if (!is_loop_construct(inner->directive) || !(has_teams || starts_team(inner->directive)))
+        return;
+    IrDirective *both = IR_NEW(IrDirective);
+    *both = (IrDirective){ir_format("%s %s", stmt->directive->name, inner->directive->name),
+                          .end_token = inner->directive->end_token};
+    IR_EACH(IrClause, clause, stmt->directive->clauses) ir_append(&both->clauses, clause);
+    IR_EACH(IrClause, clause, inner->directive->clauses) ir_append(&both->clauses, clause);
+    stmt->directive = both;
+    stmt->body = inner->body;
+}
+
+// In the ordinary build these run their block where they stand.
+static bool is_transparent(const IrDirective *directive) {
+    return !strcmp(directive->name, "target data") ||
+           (!strcmp(directive->name, "target") && !ir_clause(directive, "nowait"));
+}
+
 static bool visit(IrStmt *stmt, void *context) {
     if (stmt->kind != STMT_OMP || !stmt->body) return true;
+    combine_directives(stmt);
     const Finder *finder = context;
     const IrDirective *directive = stmt->directive;
     Finder inner = *finder;
@@ -148,9 +185,11 @@ static bool visit(IrStmt *stmt, void *context) {
         bool is_part = finder->obstacle && is_loop_construct(finder->obstacle->directive);
         if (!is_part) add_site(finder, stmt);
         inner.obstacle = is_part ? finder->obstacle : stmt;
-    } else if (!strcmp(directive->name, "parallel") && !finder->region && !finder->obstacle) {
+    } else if (is_among(directive->name,
+                        (const char *const[]){"parallel", "target parallel", NULL}) &&
+               !finder->region && !finder->obstacle) {
         inner.region = stmt;
-    } else if (strcmp(directive->name, "target data") != 0 && !finder->obstacle) {
+    } else if (!is_transparent(directive) && !finder->obstacle) {
         inner.obstacle = stmt;
     }
     ir_walk_stmt(stmt->body, &(IrVisitor){.stmt = visit, .context = &inner});
@@ -182,7 +221,7 @@ static bool add_callee(IrExpr *expr, void *reached) {
 }
 
 static bool add_parallel_callees(IrStmt *stmt, void *reached) {
-    if (stmt->kind != STMT_OMP || !strcmp(stmt->directive->name, "target data")) return true;
+    if (stmt->kind != STMT_OMP || is_transparent(stmt->directive)) return true;
     ir_walk_stmt(stmt->body, &(IrVisitor){.expr = add_callee, .context = reached});
     return false;
 }

@@ -16,6 +16,9 @@ typedef struct Lowering {
     IrExpr *iteration;     // its number, in the order of the collapsed loops
     int open_loops;        // "while", "do" and other loops with no count, around this point
     int conditions;        // tests around this point, and jumps before it, that may skip it
+    int inner_loops;       // around this point, which a "continue" would not leave
+    bool may_have_failed;  // a callee of the current statement has an error path
+    bool jumps_to_end;     // an error path leaves inner loops
     bool has_jumps;        // C++ lets no jump pass an initialised declaration
 } Lowering;
 
@@ -29,6 +32,16 @@ IrExpr *lower_expr(Lowering *lowering, const IrExpr *expr);
 IrExpr *lower_store(Lowering *lowering, const IrExpr *place, IrExpr *value);
 IrExpr *new_temporary(Lowering *lowering, const char *name, IrType *type);
 IrExpr *refused_expr(void);
+// Any value of the function's result type, or NULL if that is void.
+IrExpr *unused_result(Lowering *lowering);
+
+// ---- failures.c
+
+// How many statements, from this one on, print and then end the program; 0 if they do not.
+guint failure_length(const GPtrArray *items, guint first);
+IrStmt *lower_failure(Lowering *lowering, const GPtrArray *items, guint first, guint count);
+IrStmt *leave_after_failure(Lowering *lowering);
+const IrStmt *unwrap_assertion(const IrStmt *stmt);
 
 // ---- arrays.c: types, and arrays of variable length
 
@@ -78,6 +91,7 @@ IrExpr *capture_operand(Lowering *lowering, const IrExpr *operand, const char *n
 
 IrExpr *lower_call(Lowering *lowering, const IrExpr *call);
 IrStmt *lower_atomic(Lowering *lowering, const IrStmt *stmt);
+IrStmt *lower_partial(Lowering *lowering, const IrStmt *stmt);
 // Maps a private variable, and adds what each thread or each iteration must do for it.
 void lower_private(Lowering *lowering, const PrivateVariable *private, IrStmt *iteration,
                    IrExpr *ran_last);

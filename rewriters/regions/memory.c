@@ -39,7 +39,8 @@ static bool use_host_address(IrExpr *expr, void *context) {
         expr->a->type->kind != TYPE_POINTER)
         return true;
     const PointerClass *class = pointers_of_value(site->kernel.pointers, expr->a);
-    if (class->own || ir_count(class->shared) != 1 || ir_expr_has(expr->a, EXPR_ASSIGN) ||
+    if (class->own || ir_count(class->shared) != 1 ||
+        class->shared->pdata[0] == site->kernel.segments || ir_expr_has(expr->a, EXPR_ASSIGN) ||
         ir_expr_has(expr->a, EXPR_CALL)) {
         site_refuse(site, &expr->span, "pointer-cast",
                     "it needs the host's address for a pointer of unknown origin");
@@ -69,7 +70,7 @@ void analyze_kernel(Site *site) {
         bool is_cast = offender->kind == EXPR_CAST || offender->kind == EXPR_INT;
         site_refuse(site, &offender->span, is_cast ? "pointer-cast" : "pointer-in-data", "%s",
                     is_cast ? "it makes a pointer from an integer"
-                            : "it uses a pointer that is stored in memory");
+                            : "it stores a pointer in memory, or takes the address of one");
         return;
     }
     visit_all(kernel, (IrVisitor){.expr = use_host_address, .context = site});

@@ -190,6 +190,14 @@ void outline_kernel(Site *site) {
     if (site->refusal) return;
     IrStmt *lowered = lower_body(lowering, body);
     kernel->body = outline.iteration;
-    IR_EACH(IrStmt, item, lowered->items) ir_add(kernel->body, item);
+    if (lowering->jumps_to_end) {
+        IrStmt *label = ir_stmt(STMT_LABEL);
+        label->label = "failed";
+        label->body = ir_stmt(STMT_EMPTY);
+        ir_add(kernel->body, lowered);
+        ir_add(kernel->body, label);
+    } else {
+        IR_EACH(IrStmt, item, lowered->items) ir_add(kernel->body, item);
+    }
     if (!site->refusal) assemble(kernel);
 }

@@ -117,6 +117,34 @@ static bool is_scratch(const Site *site, const IrStmt *scope, const IrVar *var) 
            !search(scope, var, (IrVisitor){skip_shared_loops, find_use_outside_loops, NULL});
 }
 
+static bool find_merge(IrStmt *stmt, void *context) {
+    Search *state = context;
+    if (stmt->kind != STMT_OMP || (strcmp(stmt->directive->name, "critical") != 0 &&
+                                   strcmp(stmt->directive->name, "atomic") != 0))
+        return true;
+    state->found |= ir_stmt_uses(stmt->body, state->var);
+    return false;
+}
+
+// The threads' values are folded together, so it does not matter whose holds what.
+static bool is_merged_later(const Site *site, const IrVar *var) {
+    return search(site->region ? site->region : site->function->body, var,
+                  (IrVisitor){.stmt = find_merge});
+}
+
+static void classify_threadprivate(Site *site, IrVar *var) {
+    bool starts_filled;
+    if (g_hash_table_contains(site->survey.in_callees, var->canonical) ||
+        !is_threadprivate_scratch(site, var, &starts_filled)) {
+        site_refuse(site, NULL, "threadprivate", "each thread keeps its own '%s' beyond this loop",
+                    var->name);
+        return;
+    }
+    make_private(site, var)->copies_in = starts_filled && !ir_is_scalar(var->type);
+    ir_append(&site->borrowed, var);
+    site->needs_original = true;
+}
+
 static void classify_team_private(Site *site, IrVar *var, VarUse use) {
     const IrStmt *scope = site->region ? site->region->body : site->function->body;
     const IrClause *reduction =
@@ -129,6 +157,11 @@ static void classify_team_private(Site *site, IrVar *var, VarUse use) {
              (is_scratch(site, scope, var) || (ir_is_scalar(var->type) && !use.is_exposed &&
                                                !flow_is_live_after(scope, site->stmt, var, false))))
         make_private(site, var);
+    else if (!reduction && ir_is_arithmetic(var->type) && use.is_written &&
+             is_merged_later(site, var) &&
+             find_combiner(innermost_body(site), var, false, &combiner))
+        *make_private(site, var) =
+            (PrivateVariable){.var = var, .is_reduction = true, .combiner = combiner};
     else if (use.is_written)
         site_refuse(site, NULL, "thread-state",
                     "each thread keeps its own '%s' beyond one iteration", var->name);
@@ -222,9 +255,9 @@ static void classify_shared_scalar(Site *site, IrVar *var, VarUse use) {
         repair(site, var, use);
     } else if (site->kind == SITE_SIMD && !use.is_read && ir_is_arithmetic(var->type)) {
         keep_last_value(make_private(site, var), use);
-    } else if (ir_is_arithmetic(var->type) && !var->canonical->address_escapes &&
+    } else if (ir_is_arithmetic(var->type) && !use.is_address_taken &&
                !g_hash_table_contains(site->survey.in_callees, var->canonical) &&
-               only_accumulates_atomically(body, var, &combiner)) {
+               find_combiner(body, var, true, &combiner)) {
         *make_private(site, var) =
             (PrivateVariable){.var = var, .is_reduction = true, .combiner = combiner};
     } else if (use.is_read &&
@@ -241,8 +274,14 @@ static void classify(Site *site, IrVar *var) {
         if (private && ir_is_scalar(var->type) && use.is_written && use.is_exposed &&
             private->copies_in && !use.is_address_taken)
             refuse_carried(site, var);
-    } else if (var->is_thread_local || (!use.is_written && !use.is_address_taken)) {
+    } else if (ir_contains(site->thread_numbers, var)) {
+        make_private(site, var);
+    } else if ((!ir_is_arithmetic(var->type) && !var->is_thread_local &&
+                gather_partials(site, var)) ||
+               (!use.is_written && !use.is_address_taken)) {
         return;
+    } else if (var->is_thread_local) {
+        classify_threadprivate(site, var);
     } else if (is_private_in_team(site, var)) {
         classify_team_private(site, var, use);
     } else if (ir_is_scalar(var->type) && use.is_written) {
@@ -269,6 +308,8 @@ void classify_variables(Site *site) {
              !clause_listing(directive, "private", form.counter) &&
              is_live_after(site, form.counter));
     }
+    find_thread_numbers(site);
     IR_EACH(IrVar, var, site->survey.variables)
         if (!ir_contains(counters, var)) classify(site, var);
+    check_partials(site);
 }

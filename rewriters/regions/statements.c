@@ -68,19 +68,28 @@ static void lower_into(Lowering *lowering, const IrStmt *stmt, IrStmt *block) {
         ir_add(block, label);
         if (stmt->body) lower_into(lowering, stmt->body, block);
     } else if (stmt->kind != STMT_EMPTY) {
-        ir_add(block, lower_stmt(lowering, stmt));
+        ir_add(block, lower_stmt(lowering, unwrap_assertion(stmt)));
     }
+    if (lowering->may_have_failed) ir_add(block, leave_after_failure(lowering));
+    lowering->may_have_failed = false;
 }
 
 static IrStmt *lower_block(Lowering *lowering, const IrStmt *stmt) {
     IrStmt *block = ir_block();
-    if (stmt->kind != STMT_BLOCK) lower_into(lowering, stmt, block);
-    IR_EACH(IrStmt, item, stmt->items) lower_into(lowering, item, block);
+    GPtrArray *items = stmt->items;
+    if (stmt->kind != STMT_BLOCK) ir_append(&items, stmt);
+    for (guint at = 0, count; at < ir_count(items); at += MAX(count, 1U)) {
+        count = failure_length(items, at);
+        if (count)
+            ir_add(block, lower_failure(lowering, items, at, count));
+        else
+            lower_into(lowering, items->pdata[at], block);
+    }
     return block;
 }
 
 // C lets a function return no value if none is used, but C++ does not.
-static IrExpr *unused_result(Lowering *lowering) {
+IrExpr *unused_result(Lowering *lowering) {
     IrType *type = lower_type(lowering, lowering->function->result, NULL);
     if (type->kind == TYPE_VOID) return NULL;
     if (type->kind == TYPE_RECORD) return ir_load(new_temporary(lowering, "nothing", type));
@@ -107,6 +116,8 @@ IrStmt *lower_body(Lowering *lowering, const IrStmt *body) {
 static IrStmt *lower_control(Lowering *lowering, const IrStmt *stmt) {
     IrStmt *copy = ir_stmt(stmt->kind), *outer = ir_block();
     if (stmt->init) lower_into(lowering, stmt->init, outer);
+    bool is_loop = stmt->kind == STMT_FOR || stmt->kind == STMT_WHILE || stmt->kind == STMT_DO;
+    lowering->inner_loops += is_loop;
     if (ir_count(outer->items) == 1) {
         copy->init = outer->items->pdata[0];
         outer = ir_block();
@@ -129,6 +140,7 @@ static IrStmt *lower_control(Lowering *lowering, const IrStmt *stmt) {
     if (stmt->otherwise) copy->otherwise = lower_block(lowering, stmt->otherwise);
     if (chooses && !loop_body_jumps(stmt, true)) lowering->conditions--;
     lowering->open_loops -= is_open;
+    lowering->inner_loops -= is_loop;
     lowering->has_jumps = had_jumps;
     if (ir_contains(lowering->site->nest, stmt)) ir_append(&lowering->site->kernel.vouched, copy);
     ir_add(outer, copy);
@@ -174,6 +186,8 @@ static IrStmt *lower_inner_loop(Lowering *lowering, const IrStmt *stmt) {
 static IrStmt *lower_construct(Lowering *lowering, const IrStmt *stmt) {
     const char *name = stmt->directive->name;
     if (!strcmp(name, "atomic")) return lower_atomic(lowering, stmt);
+    // check_partials has seen that it only accumulates.
+    if (!strcmp(name, "critical") && !lowering->caller) return lower_block(lowering, stmt->body);
     if (is_inner_loop_construct(stmt->directive) && (!lowering->caller || !strcmp(name, "simd")))
         return lower_inner_loop(lowering, stmt);
     site_refuse(lowering->site, &stmt->span, "construct", "it holds %s '%s' construct",
@@ -186,6 +200,13 @@ IrStmt *lower_stmt(Lowering *lowering, const IrStmt *stmt) {
         site_refuse(lowering->site, &stmt->span, "statement", "%s is not supported",
                     stmt->kind == STMT_ASM ? "inline assembly" : "a computed goto");
     if (lowering->site->refusal) return ir_block();
+    if (ir_contains(lowering->site->partials, stmt)) return lower_partial(lowering, stmt);
+    // Timers and traces are often switched off by a constant.
+    if (stmt->kind == STMT_IF && stmt->condition->kind == EXPR_INT &&
+        !ir_stmt_has(stmt, STMT_LABEL) && !ir_stmt_has(stmt, STMT_CASE)) {
+        const IrStmt *taken = stmt->condition->integer ? stmt->body : stmt->otherwise;
+        return taken ? lower_block(lowering, taken) : ir_block();
+    }
     switch (stmt->kind) {
     case STMT_OMP: return lower_construct(lowering, stmt);
     case STMT_EMPTY:

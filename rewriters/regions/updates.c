@@ -78,7 +78,7 @@ IrExpr *combiner_identity(Combiner combiner, IrType *type, bool finite_only) {
 typedef struct {
     const IrVar *var;
     Combiner combiner;
-    bool needs_atomic, has_other_use;
+    bool needs_exclusion, has_other_use;
 } Accumulation;
 
 static bool is_accumulator(const Accumulation *search, const IrExpr *expr) {
@@ -147,25 +147,29 @@ static bool accumulates(const Accumulation *search, const IrStmt *stmt) {
     return is_fold(search, assignment->b);
 }
 
-// Finds the combiner at the first atomic update, and holds the others to it.
-static bool accumulates_atomically(Accumulation *search, const IrStmt *stmt) {
-    if (stmt->kind != STMT_OMP || strcmp(stmt->directive->name, "atomic") != 0 ||
-        ir_count(stmt->directive->clauses) > (ir_clause(stmt->directive, "update") ? 1U : 0U))
-        return false;
-    const IrExpr *assignment = assignment_to(stmt->body, search->var);
-    if (!assignment) return false;
+// Integer arithmetic that passes through a floating type rounds at each step.
+static bool is_exact_update(const IrExpr *assignment) {
     Update update = read_update(assignment);
-    if (search->combiner == OP_NONE &&
-        !combiner_named(ir_op_spelling(update.op), &search->combiner))
-        return false;
-    return update.op != OP_NONE && update.computation->kind == assignment->type->kind &&
-           accumulates(search, stmt->body);
+    return update.op == OP_NONE || update.computation->kind == assignment->type->kind;
 }
+
+static bool note_other_use(IrExpr *expr, void *context);
 
 static bool skip_accumulation(IrStmt *stmt, void *context) {
     Accumulation *search = context;
-    return !(search->needs_atomic ? accumulates_atomically(search, stmt)
-                                  : accumulates(search, stmt));
+    if (!search->needs_exclusion) return !accumulates(search, stmt);
+    if (stmt->kind != STMT_OMP) return true;
+    const IrDirective *directive = stmt->directive;
+    if (!strcmp(directive->name, "critical")) {
+        search->needs_exclusion = false;
+        ir_walk_stmt(stmt->body, &(IrVisitor){skip_accumulation, note_other_use, search});
+        search->needs_exclusion = true;
+        return false;
+    }
+    const IrExpr *assignment = assignment_to(stmt->body, search->var);
+    bool is_update =
+        !strcmp(directive->name, "atomic") && assignment && read_update(assignment).op != OP_NONE;
+    return !(is_update && accumulates(search, stmt->body));
 }
 
 static bool note_other_use(IrExpr *expr, void *context) {
@@ -180,15 +184,63 @@ bool only_accumulates(const IrStmt *code, const IrVar *var, Combiner combiner) {
     return !search.has_other_use;
 }
 
-bool only_accumulates_atomically(const IrStmt *code, const IrVar *var, Combiner *combiner) {
-    Accumulation search = {.var = var, .needs_atomic = true};
-    ir_walk_stmt(code, &(IrVisitor){skip_accumulation, note_other_use, &search});
-    *combiner = search.combiner;
-    return !search.has_other_use && search.combiner != OP_NONE;
+static bool find_inexact_update(IrExpr *expr, void *context) {
+    Accumulation *search = context;
+    search->has_other_use |= expr->kind == EXPR_ASSIGN && expr->a->var == search->var &&
+                             (!is_exact_update(expr) ||
+                              (expr->op == OP_NONE && strip_implicit(expr->b)->kind == EXPR_INT));
+    return true;
+}
+
+bool find_combiner(const IrStmt *code, const IrVar *var, bool needs_exclusion, Combiner *combiner) {
+    for (size_t k = 0; k < G_N_ELEMENTS(combiners); k++) {
+        Accumulation search = {var, *combiner = combiners[k].combiner, needs_exclusion, false};
+        ir_walk_stmt(code, &(IrVisitor){.expr = find_inexact_update, .context = &search});
+        ir_walk_stmt(code, &(IrVisitor){skip_accumulation, note_other_use, &search});
+        if (!search.has_other_use) return true;
+    }
+    return false;
 }
 
 const char *accumulation_name(const IrStmt *code, const IrVar *var) {
     for (size_t k = 0; k < G_N_ELEMENTS(combiners); k++)
         if (only_accumulates(code, var, combiners[k].combiner)) return combiners[k].name;
     return NULL;
+}
+
+IrVar *base_variable(const IrExpr *place) {
+    while (place->kind != EXPR_VAR && place->a) place = place->a;
+    return place->var;
+}
+
+// if (value > place) place = value, and its mirror images.
+static bool read_choice(const IrStmt *stmt, Update *update) {
+    const IrExpr *test = stmt->condition;
+    if (stmt->otherwise || update->op != OP_NONE || test->kind != EXPR_BINARY || test->op < OP_LT ||
+        test->op > OP_GE)
+        return false;
+    bool place_is_right = loads(test->b, update->place);
+    IrExpr *value = place_is_right ? test->a : test->b;
+    if (!(place_is_right || loads(test->a, update->place)) || ir_expr_has(test, EXPR_ASSIGN) ||
+        !ir_equal(strip_implicit(value), strip_implicit(update->operand)))
+        return false;
+    *update = (Update){update->place, value, (test->op >= OP_GT) == place_is_right ? OP_GT : OP_LT,
+                       false, value->type};
+    return true;
+}
+
+bool read_accumulation(const IrStmt *stmt, Update *update) {
+    const IrStmt *store = stmt->kind == STMT_IF ? sole_statement(stmt->body) : stmt;
+    if (store->kind != STMT_EXPR || store->value->kind != EXPR_ASSIGN ||
+        !is_exact_update(store->value))
+        return false;
+    *update = read_update(store->value);
+    Combiner combiner;
+    bool commutes = stmt->kind == STMT_IF ? read_choice(stmt, update)
+                                          : combiner_named(ir_op_spelling(update->op), &combiner) &&
+                                                !(update->op == OP_SUB && update->is_swapped);
+    const IrExpr *place = update->place;
+    return commutes && ir_is_arithmetic(place->type) &&
+           !(place->field && place->field->bit_width) && base_variable(place) &&
+           !ir_expr_uses(update->operand, base_variable(place));
 }

@@ -23,9 +23,16 @@ IrExpr *combiner_identity(Combiner combiner, IrType *type, bool finite_only);
 bool only_accumulates(const IrStmt *code, const IrVar *var, Combiner combiner);
 // The reduction operator for which that holds, or NULL.
 const char *accumulation_name(const IrStmt *code, const IrVar *var);
-// The same where each use is in an atomic construct; finds the combiner.
-bool only_accumulates_atomically(const IrStmt *code, const IrVar *var, Combiner *combiner);
+// Finds the combiner of a variable that no clause gives one. With "needs_exclusion", each use must
+// be in an atomic or critical construct.
+bool find_combiner(const IrStmt *code, const IrVar *var, bool needs_exclusion, Combiner *combiner);
+// Reads a statement that folds a value into any place, where the order does not matter.
+bool read_accumulation(const IrStmt *stmt, Update *update);
+// The variable that a place is reached from, or NULL.
+IrVar *base_variable(const IrExpr *place);
 
+// Yields the value that was there.
+IrExpr *compare_and_swap(IrExpr *place, IrExpr *expected, IrExpr *value);
 // Appends statements that make an update atomically. If asked for, *old and *new then hold the
 // values before and after.
 void add_atomic_update(IrStmt *block, Update update, IrExpr **old, IrExpr **new);

@@ -182,7 +182,7 @@ static void walk_arguments(Walk *walk, IrExpr *call) {
         if (call->function->body) {
             declare(walk, call->function->parameters->pdata[argument_at],
                     walk_value(walk, argument));
-        } else if (argument->type->kind == TYPE_POINTER) {
+        } else if (argument->type->kind == TYPE_POINTER && !moves_pointer(call)) {
             walk_access(walk, ir_deref(argument),
                         (Access){.is_read = true, .is_write = true, .commutes = commutes});
         } else {

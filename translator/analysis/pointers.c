@@ -37,6 +37,10 @@ static Node *unite(Node *a, Node *b) {
     return a;
 }
 
+bool moves_pointer(const IrExpr *call) {
+    return call->kind == EXPR_CALL && !call->function->body && call->type->kind == TYPE_POINTER;
+}
+
 static Node *value_node(Pointers *pointers, const IrExpr *expr);
 
 static Node *place_node(Pointers *pointers, const IrExpr *lvalue) {
@@ -62,7 +66,9 @@ static Node *value_node(Pointers *pointers, const IrExpr *expr) {
     case EXPR_CAST: return value_node(pointers, expr->a);
     case EXPR_BINARY: return value_node(pointers, expr->op == OP_COMMA ? expr->b : expr->a);
     case EXPR_SELECT: return unite(value_node(pointers, expr->b), value_node(pointers, expr->c));
-    case EXPR_CALL: return node_of(pointers, expr->function);
+    case EXPR_CALL:
+        if (moves_pointer(expr)) return value_node(pointers, expr->items->pdata[0]);
+        return node_of(pointers, expr->function);
     case EXPR_STATEMENT: {
         const IrStmt *last = expr->body->items->pdata[expr->body->items->len - 1];
         return last->value ? value_node(pointers, last->value) : node_of(pointers, expr);

@@ -16,6 +16,9 @@ typedef struct Pointers Pointers;
 Pointers *analyze_pointers(const IrStmt *code, const GPtrArray *parameters,
                            const IrExpr **offender);
 
+// An intrinsic that returns a pointer adds to its first argument, and does not access it.
+bool moves_pointer(const IrExpr *call);
+
 const PointerClass *pointers_of_value(Pointers *pointers, const IrExpr *pointer);
 const PointerClass *pointers_of_place(Pointers *pointers, const IrExpr *lvalue);
 // The class that a pointer parameter, or a variable's own address, belongs to.

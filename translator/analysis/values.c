@@ -165,6 +165,7 @@ static Value computed(Values *values, const IrExpr *expr) {
 static Value pointer_value(Values *values, const IrExpr *expr) {
     if (expr->kind == EXPR_ADDRESS || expr->kind == EXPR_DECAY) return address_of(values, expr->a);
     if (expr->kind == EXPR_CAST) return value_of(values, expr->a);
+    if (moves_pointer(expr)) return (Value){.root = value_of(values, expr->items->pdata[0]).root};
     if (expr->kind != EXPR_BINARY || expr->op == OP_COMMA) return (Value){0};
     int64_t size = expr->type->base->size;
     return moved(value_of(values, expr->a), exact_value_of(values, expr->b),

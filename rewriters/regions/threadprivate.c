@@ -1,0 +1,66 @@
+// Decides whether a threadprivate variable is only scratch, which a kernel's threads can each have.
+#include "rewriters/regions/regions.h"
+#include "translator/analysis/flow.h"
+
+typedef struct {
+    const IrVar *var;
+    bool is_read_elsewhere, is_set_elsewhere;
+} Uses;
+
+static bool names(const Uses *uses, const IrExpr *place) {
+    const IrVar *object = ir_named_object(place);
+    return object && object->canonical == uses->var->canonical;
+}
+
+static bool note_use(IrExpr *expr, void *context) {
+    Uses *uses = context;
+    if (expr->kind == EXPR_ASSIGN && expr->op == OP_NONE && names(uses, expr->a)) {
+        uses->is_set_elsewhere = true;
+        ir_walk_expr(expr->b, &(IrVisitor){.expr = note_use, .context = uses});
+        return false;
+    }
+    uses->is_read_elsewhere |= expr->kind == EXPR_VAR && names(uses, expr);
+    return true;
+}
+
+typedef struct {
+    const Uses *uses;
+    enum { UNSEEN, WRITES, READS } first;
+} FirstUse;
+
+static bool find_first_use(IrExpr *expr, void *context) {
+    FirstUse *search = context;
+    if (expr->kind == EXPR_ASSIGN)
+        ir_walk_expr(expr->b, &(IrVisitor){.expr = find_first_use, .context = search});
+    if (search->first != UNSEEN || !expr->a || !names(search->uses, expr->a))
+        return search->first == UNSEEN;
+    // A callee that is given the address may fill it; the kernel's own analysis checks that.
+    bool fills = expr->kind == EXPR_ASSIGN ? expr->op == OP_NONE : expr->kind != EXPR_LOAD;
+    search->first = fills ? WRITES : READS;
+    return false;
+}
+
+// A shared-out loop that writes before it reads needs nothing that another has left.
+static bool skip_scratch_loop(IrStmt *stmt, void *context) {
+    Uses *uses = context;
+    if (stmt->kind != STMT_OMP) return true;
+    FirstUse search = {uses, UNSEEN};
+    if (ir_directive_has(stmt->directive, "for"))
+        ir_walk_stmt(stmt->body, &(IrVisitor){.expr = find_first_use, .context = &search});
+    if (search.first == WRITES)
+        uses->is_set_elsewhere |= !flow_of(stmt->body, uses->var).is_read;
+    else
+        ir_walk_stmt(stmt->body, &(IrVisitor){skip_scratch_loop, note_use, uses});
+    return false;
+}
+
+bool is_threadprivate_scratch(const Site *site, const IrVar *var, bool *starts_filled) {
+    const IrVar *shared = var->canonical;
+    Uses uses = {.var = var, .is_set_elsewhere = shared->init != NULL};
+    IR_EACH(IrUnit, unit, site->program->units)
+        IR_EACH(IrFunction, function, unit->functions)
+            ir_walk_stmt(function->body, &(IrVisitor){skip_scratch_loop, note_use, &uses});
+    *starts_filled = uses.is_set_elsewhere;
+    bool is_all_seen = shared->storage == STORAGE_STATIC || site->program->is_closed;
+    return is_all_seen && !uses.is_read_elsewhere && flow_of(site->stmt->body, var).is_read;
+}

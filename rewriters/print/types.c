@@ -11,7 +11,7 @@ static bool has_dialect_type(const IrType *type) {
     }
 }
 
-// A pointer in a record is only carried along, so any word of its size will do.
+// A pointer in memory is the host's address, which kernels handle as a word.
 static IrType *member_type(IrType *type) {
     if (type->kind == TYPE_ARRAY)
         return ir_array_type(member_type(type->base), MAX(type->length, 0));
@@ -83,6 +83,7 @@ static const char *base_text(Printer *printer, const IrType *type) {
                                               [8] = {"unsigned long", "long"}};
     switch (type->kind) {
     case TYPE_BOOL: return "unsigned char";
+    case TYPE_POINTER: return "unsigned long";
     case TYPE_INT: return integers[type->size][type->is_signed];
     case TYPE_FLOAT: return type->size == sizeof(float) ? "float" : "double";
     case TYPE_RECORD: return type->size > 0 ? record_text(printer, type) : "void";
@@ -92,7 +93,9 @@ static const char *base_text(Printer *printer, const IrType *type) {
 
 const char *declaration_text(Printer *printer, const IrType *type, const char *name) {
     const char *space = "";
-    for (; type->kind == TYPE_POINTER || type->kind == TYPE_ARRAY; type = type->base) {
+    for (const IrType *whole = type; type->kind == TYPE_POINTER || type->kind == TYPE_ARRAY;
+         type = type->base) {
+        if (type->kind == TYPE_POINTER && type != whole) break;
         if (type->kind == TYPE_ARRAY) {
             name = ir_format("%s[%" G_GINT64_FORMAT "]", name, type->length);
             continue;

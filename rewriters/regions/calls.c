@@ -149,6 +149,9 @@ IrExpr *lower_call(Lowering *lowering, const IrExpr *call) {
     const IrFunction *callee = call->function->definition;
     if (!callee && is_math_function(call->function)) return lower_library_call(lowering, call);
     if (is_byte_function(call)) return lower_byte_function(lowering, call);
+    // The ordinary build runs target regions on the host.
+    if (!callee && !strcmp(call->function->name, "omp_is_initial_device"))
+        return ir_int(call->type, 1);
     if (!lowering->caller && is_thread_number(lowering->site, call)) return ir_int(call->type, 0);
     if (!callee && g_str_has_prefix(call->function->name, "omp_"))
         return refuse_call(lowering, call, "thread-identity",

@@ -50,9 +50,9 @@ IrExpr *capture_object(Lowering *lowering, IrVar *var) {
 
 IrExpr *capture_value(Lowering *lowering, IrVar *var) {
     Site *site = lowering->site;
-    if (!is_named_here(site, var))
-        return site_derive(site, var->name, ir_load(capture_object(lowering, var)));
     IrType *type = lower_type(lowering, var->type, NULL);
+    if (!is_named_here(site, var))
+        return site_derive(site, var->name, ir_cast(type, ir_load(capture_object(lowering, var))));
     return ir_value(add_capture(site, CAPTURE_PATH, ir_ref(var), var->name, type)->var);
 }
 
@@ -173,8 +173,10 @@ void bind_path(Lowering *callee, const IrVar *parameter, const IrExpr *argument)
                : pointer->kind == EXPR_LOAD ? pointer->a
                                             : ir_expr(EXPR_DEREF, parameter->type, pointer, NULL);
     }
-    if (path && !is_changeable(callee->site, parameter))
-        g_hash_table_insert(callee->paths, (void *)parameter, path);
+    if (is_changeable(callee->site, parameter)) return;
+    if (path) g_hash_table_insert(callee->paths, (void *)parameter, path);
+    g_hash_table_insert(callee->strings, (void *)parameter,
+                        (void *)string_of(callee->caller, argument));
 }
 
 IrExpr *capture_length(Lowering *lowering, const IrExpr *extent) {

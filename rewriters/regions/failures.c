@@ -58,25 +58,37 @@ static IrStmt *leave(Lowering *lowering) {
     return jump;
 }
 
+const IrExpr *string_of(const Lowering *lowering, const IrExpr *argument) {
+    const IrExpr *bare = ir_strip_casts(argument);
+    if (bare->kind == EXPR_DECAY && bare->a->kind == EXPR_STRING && bare->a->type->base->size == 1)
+        return bare->a;
+    return g_hash_table_lookup(lowering->strings, ir_loaded_var(bare));
+}
+
 // Returns what the launcher passes in the argument's place.
 static const IrExpr *record_argument(Lowering *lowering, const IrExpr *argument, int *words,
                                      IrStmt *block) {
     const IrExpr *bare = ir_strip_casts(argument);
     const IrVar *var = ir_loaded_var(bare);
-    if (bare->kind == EXPR_DECAY && bare->a->kind == EXPR_STRING && bare->a->type->base->size == 1)
-        return bare->a;
+    const IrExpr *text = string_of(lowering, argument);
+    if (text) return text;
     if (var && !var->function && (!strcmp(var->name, "stderr") || !strcmp(var->name, "stdout")))
         return bare->a;
-    if (!ir_is_arithmetic(argument->type) || *words == FAILURE_WORDS) {
+    if (!ir_is_scalar(argument->type) || *words == FAILURE_WORDS) {
         site_refuse(lowering->site, &argument->span, "error-path",
-                    "an error message has an argument that is no number or literal");
+                    "an error message has a struct or too many numbers as arguments");
         return refused_expr();
     }
-    IrType *type = lower_type(lowering, argument->type, &argument->span);
+    // A pointer goes as the host's address.
+    IrType *type = argument->type->kind == TYPE_POINTER
+                       ? ir_long_type()
+                       : lower_type(lowering, argument->type, &argument->span);
     IrExpr *slot = ir_deref(
         ir_cast(ir_pointer_type(type), ir_address(record_word(lowering->site, (*words)++))));
-    ir_add(block, ir_evaluate(ir_assign(slot, lower_expr(lowering, argument))));
-    return ir_load(slot);
+    ir_add(block, ir_evaluate(ir_assign(slot, ir_cast(type, lower_expr(lowering, argument)))));
+    return argument->type->kind == TYPE_POINTER
+               ? ir_cast(ir_pointer_type(ir_void_type()), ir_load(slot))
+               : ir_load(slot);
 }
 
 IrStmt *lower_failure(Lowering *lowering, const GPtrArray *items, guint first, guint count) {

@@ -12,6 +12,7 @@ typedef struct Lowering {
     GHashTable *variables; // the source's IrVar to the lvalue that stands for it
     GHashTable *lengths;   // a variable-length type's extent to its value
     GHashTable *paths;     // a parameter to the caller's unchanging lvalue or pointer
+    GHashTable *strings;   // a parameter to the string literal that it is given
     IrStmt *temporaries;   // declarations for the top of the body
     IrExpr *iteration;     // its number, in the order of the collapsed loops
     int open_loops;        // "while", "do" and other loops with no count, around this point
@@ -40,6 +41,8 @@ IrExpr *unused_result(Lowering *lowering);
 // How many statements, from this one on, print and then end the program; 0 if they do not.
 guint failure_length(const GPtrArray *items, guint first);
 IrStmt *lower_failure(Lowering *lowering, const GPtrArray *items, guint first, guint count);
+// The literal that an argument is, or NULL.
+const IrExpr *string_of(const Lowering *lowering, const IrExpr *argument);
 IrStmt *leave_after_failure(Lowering *lowering);
 const IrStmt *unwrap_assertion(const IrStmt *stmt);
 

@@ -39,6 +39,12 @@ static bool use_host_address(IrExpr *expr, void *context) {
         expr->a->type->kind != TYPE_POINTER)
         return true;
     const PointerClass *class = pointers_of_value(site->kernel.pointers, expr->a);
+    // A pointer that was just loaded is the host's already.
+    const IrExpr *loaded = ir_strip_casts(expr->a);
+    if (moves_pointer(loaded)) {
+        *expr = *ir_cast(expr->type, loaded->items->pdata[1]);
+        return true;
+    }
     if (class->own || ir_count(class->shared) != 1 ||
         class->shared->pdata[0] == site->kernel.segments || ir_expr_has(expr->a, EXPR_ASSIGN) ||
         ir_expr_has(expr->a, EXPR_CALL)) {

@@ -116,6 +116,7 @@ typedef struct {
     Site *site;
     const IrVar *base;
     bool is_own, is_critical, has_other_use;
+    bool is_per_thread; // the threads update different places
     Combiner combiner;
     GPtrArray *updates; // IrStmt
 } Gathering;
@@ -147,8 +148,26 @@ static bool gather_update(IrStmt *stmt, void *context) {
     Combiner combiner = update.op == OP_SUB ? OP_ADD : update.op;
     gathering->has_other_use |= gathering->updates && combiner != gathering->combiner;
     gathering->combiner = combiner;
+    gathering->is_per_thread |=
+        gathering->is_own || thread_numbers_in(gathering->site, update.place);
     ir_append(&gathering->updates, stmt);
     return false;
+}
+
+static bool find_origin(IrExpr *expr, void *context) {
+    const IrVar **var = context;
+    if (expr->kind == EXPR_ASSIGN && expr->a->var == *var && base_variable(expr->b))
+        *var = base_variable(expr->b);
+    return true;
+}
+
+// A thread's own pointer may lead into an array that holds all threads' slots.
+static bool is_merged(const Site *site, const IrVar *var, Combiner combiner) {
+    const IrVar *origin = var->init && base_variable(var->init) ? base_variable(var->init) : var;
+    if (is_private_in_team(site, var))
+        ir_walk_stmt(team_code(site), &(IrVisitor){.expr = find_origin, .context = &origin});
+    return is_only_merged(site, var, combiner) ||
+           (is_private_in_team(site, var) && is_only_merged(site, origin, combiner));
 }
 
 bool gather_partials(Site *site, const IrVar *var) {
@@ -157,7 +176,8 @@ bool gather_partials(Site *site, const IrVar *var) {
     Gathering gathering = {.site = site, .base = var, .is_own = is_own};
     ir_walk_stmt(site->stmt->body, &(IrVisitor){gather_update, note_other_use, &gathering});
     if (!gathering.updates || gathering.has_other_use ||
-        g_hash_table_contains(site->survey.in_callees, var->canonical))
+        g_hash_table_contains(site->survey.in_callees, var->canonical) ||
+        (gathering.is_per_thread && !is_merged(site, var, gathering.combiner)))
         return false;
     IR_EACH(IrStmt, update, gathering.updates) ir_append(&site->partials, update);
     if (is_own) ir_append(&site->borrowed, var);

@@ -22,7 +22,7 @@ void find_buffers(Site *site);
 
 // Whether a construct inside a kernel can run as the sequential loop that it holds.
 bool is_inner_loop_construct(const IrDirective *directive);
-// ---- partials.c and threadprivate.c, for classify_variables
+// ---- partials.c, merging.c and threadprivate.c, for classify_variables
 
 void find_thread_numbers(Site *site);
 bool is_thread_number(const Site *site, const IrExpr *expr);
@@ -30,6 +30,7 @@ bool is_thread_number(const Site *site, const IrExpr *expr);
 bool gather_partials(Site *site, const IrVar *var);
 // Refuses any other use of the thread's number or of "critical".
 void check_partials(Site *site);
+bool is_only_merged(const Site *site, const IrVar *var, Combiner combiner);
 bool is_threadprivate_scratch(const Site *site, const IrVar *var, bool *starts_filled);
 
 // Whether each thread of the team that reaches the loop has its own copy of the variable.

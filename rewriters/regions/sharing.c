@@ -117,21 +117,6 @@ static bool is_scratch(const Site *site, const IrStmt *scope, const IrVar *var) 
            !search(scope, var, (IrVisitor){skip_shared_loops, find_use_outside_loops, NULL});
 }
 
-static bool find_merge(IrStmt *stmt, void *context) {
-    Search *state = context;
-    if (stmt->kind != STMT_OMP || (strcmp(stmt->directive->name, "critical") != 0 &&
-                                   strcmp(stmt->directive->name, "atomic") != 0))
-        return true;
-    state->found |= ir_stmt_uses(stmt->body, state->var);
-    return false;
-}
-
-// The threads' values are folded together, so it does not matter whose holds what.
-static bool is_merged_later(const Site *site, const IrVar *var) {
-    return search(site->region ? site->region : site->function->body, var,
-                  (IrVisitor){.stmt = find_merge});
-}
-
 static void classify_threadprivate(Site *site, IrVar *var) {
     bool starts_filled;
     if (g_hash_table_contains(site->survey.in_callees, var->canonical) ||
@@ -158,8 +143,8 @@ static void classify_team_private(Site *site, IrVar *var, VarUse use) {
                                                !flow_is_live_after(scope, site->stmt, var, false))))
         make_private(site, var);
     else if (!reduction && ir_is_arithmetic(var->type) && use.is_written &&
-             is_merged_later(site, var) &&
-             find_combiner(innermost_body(site), var, false, &combiner))
+             find_combiner(innermost_body(site), var, false, &combiner) &&
+             is_only_merged(site, var, combiner))
         *make_private(site, var) =
             (PrivateVariable){.var = var, .is_reduction = true, .combiner = combiner};
     else if (use.is_written)

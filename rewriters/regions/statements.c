@@ -10,6 +10,7 @@ Lowering new_lowering(Site *site, const Lowering *caller, const IrStmt *body) {
                       .variables = g_hash_table_new(NULL, NULL),
                       .lengths = g_hash_table_new(NULL, NULL),
                       .paths = g_hash_table_new(NULL, NULL),
+                      .strings = g_hash_table_new(NULL, NULL),
                       .temporaries = ir_block(),
                       .open_loops =
                           (caller ? caller->open_loops : 0) + ir_stmt_has(body, STMT_GOTO),

@@ -14,11 +14,14 @@ typedef struct {
     ObjectKind kind;
     bool is_read_only;
     bool is_shared; // with a file or another process
+    bool has_no_end_pointer;
 } Object;
 
 // Replaces whatever it overlaps. If there is no memory, the object stays unknown.
 INTERNAL void omp2cuda_add_object(Object object);
 INTERNAL void omp2cuda_remove_object(Object object);
+// Counts the removals of all but small heap blocks. It can be read without the lock.
+INTERNAL extern unsigned long omp2cuda_removals;
 // False if no object but a small heap block begins here. This one needs no lock.
 INTERNAL bool omp2cuda_may_begin_object(uintptr_t address);
 // The lowest object that overlaps a range.
@@ -48,6 +51,10 @@ INTERNAL Range omp2cuda_targets_of(uintptr_t pointer);
 // The program has moved a pointer down to the start of this range, from an object at its end.
 INTERNAL void omp2cuda_add_overhang(Range overhang);
 INTERNAL bool omp2cuda_meets_overhang(Range range);
+// Whether a pointer may be meant for an object that is not in the table, and whether that one may
+// even lie elsewhere.
+INTERNAL bool omp2cuda_may_be_unknown(uintptr_t pointer);
+INTERNAL bool omp2cuda_is_astray(uintptr_t pointer);
 
 #define EACH_OBJECT(object, within)                                                                \
     for (Object object = omp2cuda_first_object(within); is_found(object);                          \

@@ -40,7 +40,7 @@ static void queue_download(const Mirror *mirror, Transfer transfer) {
     omp2cuda_add_to_batch(&downloads, mirror, transfer);
 }
 
-static void download(Range range) {
+static void queue_downloads(Range range) {
     for (Range rest = range, run; !is_empty(run = omp2cuda_first_in(&device_only, rest));) {
         const Mirror *mirror = omp2cuda_first_mirror(run);
         run = intersection(run, mirror->span);
@@ -49,8 +49,12 @@ static void download(Range range) {
         queue_download(mirror, (Transfer){run, has_shadow});
         rest = after(run, rest);
     }
-    flush_downloads();
     omp2cuda_set_remove(&device_only, range);
+}
+
+static void download(Range range) {
+    queue_downloads(range);
+    flush_downloads();
 }
 
 // ---- Mirrors
@@ -206,7 +210,7 @@ static bool send_piece(const Piece *piece) {
 
 // Plain pieces go first, as they would spoil the shadow of a piece that they overlap.
 bool omp2cuda_send_pieces(const Piece *pieces, size_t count) {
-    __atomic_store_n(&omp2cuda_epoch, omp2cuda_epoch + 1, __ATOMIC_RELEASE);
+    begin_epoch();
     for (size_t i = 0; i < count; i++)
         if (!pieces[i].is_compared && !send_piece(&pieces[i])) return false;
     for (size_t i = 0; i < count; i++)
@@ -240,6 +244,15 @@ void omp2cuda_bring_home(Range range, int use) {
         release_idle_mirrors(range);
     }
     omp2cuda_publish_residency();
+}
+
+void omp2cuda_bring_set_home(const RangeSet *set, int use) {
+    EACH_RUN(run, omp2cuda_first_in, set, EVERYWHERE) {
+        if (set_meets(&device_only, run)) omp2cuda_disturb_reaches(run);
+        queue_downloads(run);
+    }
+    flush_downloads();
+    EACH_RUN(run, omp2cuda_first_in, set, EVERYWHERE) omp2cuda_bring_home(run, use);
 }
 
 void omp2cuda_bring_all_home(int use) {

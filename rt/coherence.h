@@ -29,6 +29,7 @@ INTERNAL void omp2cuda_settle_pieces(const Piece *pieces, size_t count);
 
 // Makes the host current. For OMP2CUDA_WRITE, the device's copy is then dropped.
 INTERNAL void omp2cuda_bring_home(Range range, int use);
+INTERNAL void omp2cuda_bring_set_home(const RangeSet *set, int use);
 // The same, and waits for the device.
 INTERNAL void omp2cuda_bring_all_home(int use);
 // Drops the device's copy, even if it is the only one.
@@ -40,3 +41,7 @@ INTERNAL void omp2cuda_publish_residency(void);
 INTERNAL const RangeSet *omp2cuda_blocking(int use);
 // Changes whenever that set may have grown. It can be read without the lock.
 INTERNAL extern unsigned long omp2cuda_epoch;
+
+static inline void begin_epoch(void) {
+    __atomic_store_n(&omp2cuda_epoch, omp2cuda_epoch + 1, __ATOMIC_RELEASE);
+}

@@ -24,6 +24,7 @@
     X(int, cuMemcpyHtoDAsync_v2, (uint64_t to, const void *from, size_t bytes, void *stream))      \
     X(int, cuMemcpyDtoHAsync_v2, (void *to, uint64_t from, size_t bytes, void *stream))            \
     X(int, cuMemcpyDtoDAsync_v2, (uint64_t to, uint64_t from, size_t bytes, void *stream))         \
+    X(int, cuMemsetD8Async, (uint64_t to, unsigned char byte, size_t bytes, void *stream))         \
     X(int, cuLaunchKernel,                                                                         \
       (void *function, unsigned groups_x, unsigned groups_y, unsigned groups_z,                    \
        unsigned threads_x, unsigned threads_y, unsigned threads_z, unsigned shared_bytes,          \
@@ -159,6 +160,10 @@ static bool cuda_copy(DeviceAddress to, DeviceAddress from, size_t bytes) {
            CALL(cuMemcpyDtoDAsync_v2, address_of(to), address_of(from), bytes, stream);
 }
 
+static bool cuda_fill(DeviceAddress to, unsigned char byte, size_t bytes) {
+    return enter_context() && CALL(cuMemsetD8Async, address_of(to), byte, bytes, stream);
+}
+
 static bool cuda_launch(Kernel kernel, const Grid *grid, const Argument *arguments, size_t count) {
     uint64_t addresses[count];
     void *parameters[count];
@@ -181,6 +186,7 @@ const Driver omp2cuda_cuda_driver = {
     .upload = cuda_upload,
     .download = cuda_download,
     .copy = cuda_copy,
+    .fill = cuda_fill,
     .launch = cuda_launch,
     .finish = cuda_finish,
 };

@@ -1,6 +1,7 @@
 #include "device.h"
 
 #include "host_memory.h"
+#include "signals.h"
 #include "stats.h"
 
 #include <stdio.h>
@@ -25,7 +26,9 @@ static void close_at_exit(void) {
 
 static bool try_driver(const Driver *driver) {
     sigset_t signals = omp2cuda_block_signals();
+    omp2cuda_note_handlers();
     bool is_open = driver->open(&omp2cuda_device.facts);
+    omp2cuda_excuse_new_handlers();
     pthread_sigmask(SIG_SETMASK, &signals, NULL);
     if (!is_open && device_is_named())
         omp2cuda_stop("OMP2CUDA_DEVICE is %s, but no such device could be started: %s",
@@ -102,6 +105,11 @@ bool omp2cuda_upload(DeviceAddress to, const void *from, size_t bytes) {
 bool omp2cuda_copy_on_device(DeviceAddress to, DeviceAddress from, size_t bytes) {
     omp2cuda_device.is_busy = true;
     return omp2cuda_device.driver->copy(to, from, bytes);
+}
+
+bool omp2cuda_fill_on_device(DeviceAddress to, int byte, size_t bytes) {
+    omp2cuda_device.is_busy = true;
+    return omp2cuda_device.driver->fill(to, (unsigned char)byte, bytes);
 }
 
 void omp2cuda_download(void *to, DeviceAddress from, size_t bytes) {

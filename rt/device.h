@@ -20,6 +20,7 @@ INTERNAL const Kernel *omp2cuda_load_kernels(omp2cuda_module *module);
 
 INTERNAL bool omp2cuda_upload(DeviceAddress to, const void *from, size_t bytes);
 INTERNAL bool omp2cuda_copy_on_device(DeviceAddress to, DeviceAddress from, size_t bytes);
+INTERNAL bool omp2cuda_fill_on_device(DeviceAddress to, int byte, size_t bytes);
 INTERNAL bool omp2cuda_queue_kernel(const omp2cuda_site *site, Kernel kernel, const Grid *grid,
                                     const Argument *arguments, size_t count);
 // These stop the program if they fail, since the device may hold the only copy of some data.

@@ -49,6 +49,7 @@ typedef struct {
     bool (*upload)(DeviceAddress to, const void *from, size_t bytes);
     bool (*download)(void *to, DeviceAddress from, size_t bytes);
     bool (*copy)(DeviceAddress to, DeviceAddress from, size_t bytes); // which must not overlap
+    bool (*fill)(DeviceAddress to, unsigned char byte, size_t bytes);
     bool (*launch)(Kernel kernel, const Grid *grid, const Argument *arguments, size_t count);
     bool (*finish)(void);
 } Driver;

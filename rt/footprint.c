@@ -98,15 +98,14 @@ static void add_gap(const Search *search, uintptr_t base, uintptr_t end) {
 }
 
 // A pointer outside every object may also point into one that is not in the table. If a known one
-// begins just above, the unknown one ends there. Just past a heap block there is no room for one.
+// begins just above, the unknown one ends there.
 static bool add_unbounded(const Search *search, uintptr_t base) {
+    if (omp2cuda_is_astray(base)) return false;
     Range reach = omp2cuda_targets_of(base);
-    if (!is_found(object_at(base))) {
+    if (omp2cuda_may_be_unknown(base)) {
         Object above = omp2cuda_first_object((Range){base, reach.end});
-        if (is_found(above))
-            add_gap(search, base, above.range.begin);
-        else if (!is_heap_block(object_at(base - 1)))
-            return false;
+        if (!is_found(above)) return false;
+        add_gap(search, base, above.range.begin);
     }
     EACH_OBJECT(object, reach) add_object(search, object, EVERYWHERE);
     return true;
@@ -116,7 +115,7 @@ static bool add_unbounded(const Search *search, uintptr_t base) {
 // says nothing, and then every byte of the bound counts.
 static bool add_bounded(const Search *search, uintptr_t base, Range bound) {
     Range reach = omp2cuda_targets_of(base);
-    if (overlaps(object_at(base).range, bound)) {
+    if (overlaps(object_at(base).range, bound) && !omp2cuda_is_astray(base)) {
         if (bound.begin > base) reach = hull(reach, omp2cuda_targets_of(bound.begin));
         EACH_OBJECT(object, reach) add_object(search, object, bound);
         return true;

@@ -5,6 +5,8 @@
 #include "allocations.h"
 #include "coherence.h"
 #include "device.h"
+#include "host_memory.h"
+#include "scan.h"
 
 enum { REMEMBERED = 16 };
 // A host that keeps missing is sweeping an array, so each further miss fetches twice as far.
@@ -73,7 +75,8 @@ void omp2cuda_fetch_range(const volatile void *begin, unsigned long bytes, int u
 }
 
 void omp2cuda_drop_range(Range range) {
-    if (is_answered(GUARD_RANGE, range, OMP2CUDA_WRITE) || !omp2cuda_lock()) return;
+    if (is_empty(range) || is_answered(GUARD_RANGE, range, OMP2CUDA_WRITE) || !omp2cuda_lock())
+        return;
     omp2cuda_discard(range);
     remember(GUARD_RANGE, omp2cuda_gap_around(omp2cuda_blocking(OMP2CUDA_WRITE), range.begin),
              OMP2CUDA_WRITE);
@@ -96,7 +99,7 @@ void omp2cuda_fetch_object(const volatile void *inside, int use) {
     EACH_OBJECT(object, targets) omp2cuda_bring_home(object.range, use);
 
     Object object = object_at(pointer);
-    if (!is_found(object)) bring_unknown_home(use);
+    if (omp2cuda_may_be_unknown(pointer)) bring_unknown_home(use);
     if (size_of(object.range) > POINTER_SLACK) {
         Range interior = {object.range.begin + 1, object.range.end - POINTER_SLACK};
         if (alike.end >= interior.begin && alike.begin <= interior.end &&
@@ -105,6 +108,44 @@ void omp2cuda_fetch_object(const volatile void *inside, int use) {
     }
     remember(GUARD_OBJECT, alike, use);
     omp2cuda_unlock();
+}
+
+// Kernels store no pointers, so the host's are current.
+static bool scan_root(Scan *scan, uintptr_t root, size_t bytes) {
+    omp2cuda_begin_scans();
+    if (bytes) return omp2cuda_scan(scan, 0, range_at(root, bytes));
+    if (omp2cuda_may_be_unknown(root)) return false;
+    Range targets = omp2cuda_targets_of(root);
+    EACH_OBJECT(object, targets) {
+        if (!omp2cuda_scan(scan, 0, object.range)) return false;
+    }
+    return true;
+}
+
+void omp2cuda_fetch_reach(const volatile void *root, unsigned long bytes, int depth, int use) {
+    if (!root || is_answered(GUARD_RANGE, EVERYWHERE, use) || !omp2cuda_lock()) return;
+    Scan scan = {.depths.last_level = depth};
+    if (omp2cuda_blocking(use)->bytes > 0 && scan_root(&scan, (uintptr_t)root, bytes)) {
+        omp2cuda_bring_set_home(&scan.guarded.levels[depth], use);
+        omp2cuda_bring_set_home(&scan.transient.levels[depth], use);
+    } else {
+        omp2cuda_bring_home(EVERYWHERE, use);
+    }
+    omp2cuda_clear_scan(&scan);
+    omp2cuda_unlock();
+}
+
+unsigned long omp2cuda_peek(const volatile void *base, long offset, unsigned long bytes) {
+    Range range = range_at((uintptr_t)base + (uintptr_t)offset, bytes);
+    if (!base || !omp2cuda_lock()) return 0;
+    union {
+        unsigned narrow;
+        unsigned long wide;
+    } value = {.wide = 0};
+    if (contains(object_at(range.begin).range, range) || omp2cuda_is_readable(range))
+        omp2cuda_refresh_copy((unsigned char *)&value, range);
+    omp2cuda_unlock();
+    return bytes == sizeof value.narrow ? value.narrow : value.wide;
 }
 
 void omp2cuda_fetch_all(int use) {

@@ -6,6 +6,7 @@
 #include "device.h"
 #include "guards.h"
 #include "openmp.h"
+#include "signals.h"
 #include "small_blocks.h"
 
 #include <sys/mman.h>
@@ -58,20 +59,22 @@ static void end_object(const volatile void *begin, ObjectKind kind, bool keeps_c
 
 static __attribute__((noinline)) void add_block(uintptr_t begin, size_t bytes) {
     if (!lock_table()) return;
-    if (bytes <= MAX_SMALL_BLOCK) omp2cuda_make_slots(begin);
-    if (!omp2cuda_may_miss_releases() && !enter_small_block(begin, bytes))
+    omp2cuda_make_slots(begin);
+    BlockSlot *slot = omp2cuda_knows_heap ? slot_for(begin) : NULL;
+    if (slot && bytes > MAX_SMALL_BLOCK) {
         add_fresh_object((Object){.range = range_at(begin, bytes), .kind = OBJECT_HEAP});
+        __atomic_store_n(slot, LARGE_BLOCK, __ATOMIC_RELAXED);
+    } else if (slot) {
+        enter_small_block(begin, bytes);
+    }
     omp2cuda_unlock();
 }
 
 // The runtime's own blocks stay out of it.
 void omp2cuda_note_block(const void *block, size_t bytes) {
     uintptr_t begin = (uintptr_t)block;
-    if (omp2cuda_has_lock) return;
-    if (omp2cuda_may_miss_releases())
-        ensure_started();
-    else if (!enter_small_block(begin, bytes))
-        add_block(begin, bytes);
+    if (omp2cuda_has_lock || !__atomic_load_n(&omp2cuda_knows_heap, __ATOMIC_RELAXED)) return;
+    if (!enter_small_block(begin, bytes)) add_block(begin, bytes);
 }
 
 // Another thread's launch may be reading the block, having taken a stray word for a pointer to it.
@@ -103,6 +106,25 @@ void omp2cuda_note_resize(const void *block) {
     end_block(block, true);
 }
 
+// A driver's threads get here too, and must not wait for the lock: its holder may be waiting for
+// them.
+void omp2cuda_note_foreign_release(const void *block) {
+    uintptr_t begin = (uintptr_t)block;
+    Range small = block_in(slot_for(begin), begin);
+    if (begins_large_block(begin) || (!is_empty(small) && small.begin == begin))
+        end_block(block, true);
+}
+
+// A stream writes its buffer without guards, so no stray pointer may take that to a device for
+// good.
+void omp2cuda_note_stream_buffer(const void *buffer) {
+    if (!buffer || !lock_table()) return;
+    Object object = object_at((uintptr_t)buffer);
+    omp2cuda_bring_home(object.range, OMP2CUDA_WRITE);
+    if (is_found(object)) omp2cuda_remove_object(object);
+    omp2cuda_unlock();
+}
+
 void omp2cuda_drop_object(const volatile void *begin) {
     if (!begin || !lock_table()) return;
     Object object = object_beginning_at(begin, OBJECT_HEAP);
@@ -129,7 +151,7 @@ void omp2cuda_note_mapping(const void *begin, size_t bytes, int access, int flag
     if (!omp2cuda_may_miss_releases() && (access & PROT_READ) &&
         ((flags & MAP_ANONYMOUS) || file_fills_mapping(file, start, bytes)))
         add_fresh_object((Object){range_at((uintptr_t)begin, whole_pages(bytes)), OBJECT_MAPPING,
-                                  !(access & PROT_WRITE), (flags & MAP_SHARED) != 0});
+                                  !(access & PROT_WRITE), (flags & MAP_SHARED) != 0, false});
     omp2cuda_unlock();
 }
 
@@ -152,7 +174,9 @@ void omp2cuda_note_thread(void) {
 void omp2cuda_note_foreign_code(void) {
     if (!lock_table()) return;
     omp2cuda_bring_all_home(OMP2CUDA_WRITE);
+    omp2cuda_note_handlers();
     omp2cuda_assume_foreign_code();
+    omp2cuda_excuse_new_handlers();
     remove_objects(EVERYWHERE, OBJECT_HEAP);
     remove_objects(EVERYWHERE, OBJECT_MAPPING);
     omp2cuda_unlock();
@@ -172,8 +196,10 @@ void omp2cuda_register_static(const volatile void *begin, unsigned long bytes, i
     size_t slot = (uintptr_t)begin % REMEMBERED_STATICS;
     if (entered[slot] == begin || !lock_table()) return;
     entered[slot] = begin;
-    Object object = {range_at((uintptr_t)begin, bytes), OBJECT_STATIC, !(use & OMP2CUDA_WRITE),
-                     false};
+    Object object = {.range = range_at((uintptr_t)begin, bytes),
+                     .kind = OBJECT_STATIC,
+                     .is_read_only = !(use & OMP2CUDA_WRITE),
+                     .has_no_end_pointer = use & OMP2CUDA_NO_END_POINTER};
     if (!contains(object_at(object.range.begin).range, object.range)) omp2cuda_add_object(object);
     omp2cuda_unlock();
 }

@@ -11,6 +11,8 @@ void omp2cuda_note_mapping(const void *begin, size_t bytes, int access, int flag
 // Before the call that ends or changes it.
 void omp2cuda_note_free(const void *block);
 void omp2cuda_note_resize(const void *block);
+void omp2cuda_note_foreign_release(const void *block);
+void omp2cuda_note_stream_buffer(const void *buffer);
 void omp2cuda_note_unmapping(const void *begin, size_t bytes);
 void omp2cuda_note_unloading(void);
 

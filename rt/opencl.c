@@ -43,6 +43,9 @@
     X(int, clEnqueueCopyBuffer,                                                                    \
       (void *queue, void *from, void *to, size_t from_offset, size_t to_offset, size_t bytes,      \
        unsigned wait_count, const void *waits, void *event))                                       \
+    X(int, clEnqueueFillBuffer,                                                                    \
+      (void *queue, void *memory, const void *pattern, size_t pattern_bytes, size_t offset,        \
+       size_t bytes, unsigned wait_count, const void *waits, void *event))                         \
     X(int, clEnqueueNDRangeKernel,                                                                 \
       (void *queue, void *kernel, unsigned dimensions, const size_t *offset, const size_t *global, \
        const size_t *local, unsigned wait_count, const void *waits, void *event))                  \
@@ -205,6 +208,11 @@ static bool opencl_copy(DeviceAddress to, DeviceAddress from, size_t bytes) {
                 (size_t)to.offset, bytes, 0, NULL, NULL);
 }
 
+static bool opencl_fill(DeviceAddress to, unsigned char byte, size_t bytes) {
+    return CALL(clEnqueueFillBuffer, queue, to.handle, &byte, sizeof byte, (size_t)to.offset, bytes,
+                0, NULL, NULL);
+}
+
 static bool opencl_release(Block block) {
     return CALL(clReleaseMemObject, block.handle);
 }
@@ -258,6 +266,7 @@ const Driver omp2cuda_opencl_driver = {
     .upload = opencl_upload,
     .download = opencl_download,
     .copy = opencl_copy,
+    .fill = opencl_fill,
     .launch = opencl_launch,
     .finish = opencl_finish,
 };

@@ -4,6 +4,7 @@
 #include "openmp.h"
 #include "policy.h"
 #include "reach.h"
+#include "signals.h"
 #include "sites.h"
 #include "stats.h"
 
@@ -12,16 +13,14 @@
 #include <string.h>
 #include <unistd.h>
 
-// Every thread of a team must make the same choice of whether to meet. So what that choice reads
-// is changed only while no other team can be running, and this one is meeting.
-static bool follows_data; // small loops may go to the device too
-
 typedef struct {
     const omp2cuda_launch *launch;
     bool is_unequal;
     bool is_on_device;
 } Meeting;
 
+// Every thread of a team must make the same choice of whether to meet. So what that choice reads
+// is changed only while no other team can be running, and this one is meeting.
 static bool is_only_team(void) {
     return !omp2cuda_may_have_threads();
 }
@@ -73,21 +72,35 @@ static bool run_variant(const omp2cuda_launch *launch, const omp2cuda_variant *v
     return true;
 }
 
+// The search for what pointers reach takes time, so it comes last.
+static bool open_and_run(const omp2cuda_launch *launch, Footprint *footprint, bool has_witness) {
+    if (!omp2cuda_open_device(launch->site->module) ||
+        (launch->reach && !omp2cuda_find_reach(launch, footprint)))
+        return false;
+    const omp2cuda_variant *variant = choose_variant(launch, footprint, has_witness);
+    return variant && run_variant(launch, variant, footprint);
+}
+
+static bool run_beside_handlers(const omp2cuda_launch *launch, Footprint *footprint,
+                                bool has_witness) {
+    if (omp2cuda_resident()) return open_and_run(launch, footprint, has_witness);
+    bool has_handler = omp2cuda_note_handlers();
+    bool has_run = open_and_run(launch, footprint, has_witness);
+    omp2cuda_publish_residency();
+    if (has_handler) omp2cuda_bring_all_home(OMP2CUDA_WRITE);
+    omp2cuda_excuse_new_handlers();
+    return has_run;
+}
+
 static bool offer_to_device(const omp2cuda_launch *launch, bool has_witness) {
     static Footprint footprint;
-    const omp2cuda_module *module = launch->site->module;
-    if (device_is_named()) omp2cuda_open_device(module);
+    if (device_is_named()) omp2cuda_open_device(launch->site->module);
     if (omp2cuda_device.is_unusable) return false;
     note_launching_thread();
     if (!omp2cuda_find_footprint(launch, &footprint)) return false;
     const omp2cuda_variant *variant = choose_variant(launch, &footprint, has_witness);
-    if (!variant || !(device_is_named() || omp2cuda_suits_gpu(launch, variant, &footprint)) ||
-        !omp2cuda_open_device(module))
-        return false;
-    // The search takes time, so it comes last.
-    if (launch->reach && !omp2cuda_find_reach(launch, &footprint)) return false;
-    if (launch->reach) variant = choose_variant(launch, &footprint, has_witness);
-    return variant && run_variant(launch, variant, &footprint);
+    return variant && (device_is_named() || omp2cuda_suits_gpu(launch, variant, &footprint)) &&
+           run_beside_handlers(launch, &footprint, has_witness);
 }
 
 static bool try_device(const omp2cuda_launch *launch, bool has_witness) {
@@ -97,8 +110,7 @@ static bool try_device(const omp2cuda_launch *launch, bool has_witness) {
     omp2cuda_publish_residency();
     __atomic_store_n(&omp2cuda_device.is_placing, false, __ATOMIC_RELEASE);
     if (is_only_team()) {
-        if (has_witness) omp2cuda_site_record(launch->site)->is_uniform = true;
-        if (has_run) follows_data = true;
+        if (has_witness) omp2cuda_reset_ballot(&omp2cuda_site_record(launch->site)->ballot);
         if (omp2cuda_device.is_unusable && !omp2cuda_device.driver)
             __atomic_store_n(&omp2cuda_may_use_device, 0, __ATOMIC_RELAXED);
     }
@@ -149,10 +161,9 @@ static bool runs_on_device(const omp2cuda_launch *launch) {
     if (level == 0 || omp_get_num_threads() == 1)
         return (!is_small || omp2cuda_resident()) && try_device(launch, false);
 
-    // Threads that once passed equal arguments are trusted to agree on the amount of work.
     const SiteRecord *record = __atomic_load_n(&launch->site->state, __ATOMIC_ACQUIRE);
-    if (is_small && !follows_data && record && record->is_uniform) return false;
-    return try_device_as_team(launch);
+    bool wish = !is_small || omp2cuda_resident() || !is_only_team();
+    return omp2cuda_team_meets(record ? record->ballot : NULL, wish) && try_device_as_team(launch);
 }
 
 static bool prefers_tuned_code(const omp2cuda_site *site) {

@@ -4,6 +4,7 @@
 #include "lifetimes.h"
 #include "stats.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <pthread.h>
 #include <stdarg.h>
@@ -14,19 +15,23 @@
 
 int omp2cuda_is_resident;
 int omp2cuda_may_use_device = 1;
+bool omp2cuda_knows_heap = true;
 Settings omp2cuda_settings;
 const char *const omp2cuda_path_names[] = {"cuda", "opencl", "cpu", "original", "auto"};
 
 // See wrappers.c.
 extern const char omp2cuda_has_foreign_code __attribute__((weak));
 INTERNAL extern const char omp2cuda_wrappers_are_linked __attribute__((weak));
+void omp2cuda_free(void *block) __attribute__((weak));
+void *omp2cuda_realloc(void *block, size_t bytes) __attribute__((weak));
 
 // Where several modules embed the runtime, the first one's public symbols serve them all. That is
 // one runtime only if it has every one, so this pulls each file that defines some from the archive.
 typedef void (*Function)(void);
 __attribute__((used)) static const Function public_files[] = {
-    (Function)omp2cuda_place,      (Function)omp2cuda_disjoint,  (Function)omp2cuda_fetch_all,
-    (Function)omp2cuda_note_block, (Function)omp2cuda_loop_done,
+    (Function)omp2cuda_place,          (Function)omp2cuda_disjoint,  (Function)omp2cuda_fetch_all,
+    (Function)omp2cuda_note_block,     (Function)omp2cuda_loop_done, (Function)omp2cuda_place_copy,
+    (Function)omp2cuda_note_step_back,
 };
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
@@ -59,6 +64,7 @@ bool omp2cuda_may_have_threads(void) {
 
 void omp2cuda_assume_foreign_code(void) {
     saw_foreign_code = true;
+    __atomic_store_n(&omp2cuda_knows_heap, false, __ATOMIC_RELAXED);
 }
 
 void omp2cuda_assume_threads(void) {
@@ -132,7 +138,14 @@ static void after_fork_in_child(void) {
     after_fork();
 }
 
+static bool is_interposed(void) {
+    return omp2cuda_free && dlsym(RTLD_DEFAULT, "free") == (void *)omp2cuda_free &&
+           dlsym(RTLD_DEFAULT, "realloc") == (void *)omp2cuda_realloc;
+}
+
 static void read_settings(Settings *settings) {
+    __atomic_store_n(&omp2cuda_knows_heap, !omp2cuda_may_miss_releases() || is_interposed(),
+                     __ATOMIC_RELAXED);
     const char *device = getenv("OMP2CUDA_DEVICE");
     settings->device = parse_device(device ? device : "");
     settings->may_have_cuda = settings->device == PATH_CUDA;

@@ -33,6 +33,8 @@ INTERNAL extern _Thread_local volatile bool omp2cuda_has_lock;
 
 // Whether code that the wrappers do not see may free memory.
 INTERNAL bool omp2cuda_may_miss_releases(void);
+// Whether every release of a heap block is seen all the same. True until the runtime has started.
+INTERNAL extern bool omp2cuda_knows_heap;
 // Whether anything but one thread and its OpenMP teams may use memory. Once true, it stays so.
 INTERNAL bool omp2cuda_may_have_threads(void);
 INTERNAL void omp2cuda_assume_foreign_code(void);

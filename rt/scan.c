@@ -5,8 +5,6 @@
 
 // Memory outside the table is compared at every launch, so there must be little of it.
 enum { MAX_UNKNOWN_BYTES = 4 << 20 };
-// No allocator fits a block into a smaller gap between two others.
-enum { MIN_HEAP_GAP = 40, BLOCK_HEADER = 16 };
 // Five-level page tables give the widest addresses.
 enum { FIRST_PAGE = 4096, MAX_POINTER_BITS = 56, PROBES_BEFORE_LISTING = 64 };
 
@@ -59,13 +57,6 @@ static bool find_mapping(uintptr_t address, Range *mapping, bool *is_read_only) 
     return true;
 }
 
-static bool is_between_blocks(uintptr_t pointer) {
-    Object above = omp2cuda_first_object(range_at(pointer, MIN_HEAP_GAP));
-    if (!is_heap_block(above)) return is_heap_block(object_at(pointer - 1));
-    return above.range.begin - pointer <= BLOCK_HEADER ||
-           is_heap_block(object_at(above.range.begin - MIN_HEAP_GAP));
-}
-
 // A string literal, a FILE or an object that nobody entered lies wholly in the gap between known
 // objects, and within readable memory. So that much goes along.
 static bool add_unknown(Scan *scan, int level, uintptr_t pointer, Range *span) {
@@ -88,16 +79,15 @@ static bool add_unknown(Scan *scan, int level, uintptr_t pointer, Range *span) {
 
 static bool follow(Scan *scan, int level, uintptr_t pointer) {
     Range span = {0, 0};
-    bool is_known = false;
     Range targets = omp2cuda_targets_of(pointer);
     EACH_OBJECT(object, targets) {
         add_found(scan, is_guarded(object) ? &scan->guarded : &scan->transient, level, object.range,
                   object.is_read_only);
         span = hull(span, object.range);
-        is_known |= object.range.begin <= pointer && pointer < object.range.end;
     }
-    bool is_explained = is_known || (!is_empty(span) && is_between_blocks(pointer));
-    if (!is_explained && !add_unknown(scan, level, pointer, &span)) return false;
+    if (omp2cuda_is_astray(pointer) ||
+        (omp2cuda_may_be_unknown(pointer) && !add_unknown(scan, level, pointer, &span)))
+        return false;
     if (!is_empty(span))
         omp2cuda_set_add(&scan->spans, span_around(hull(span, range_at(pointer, 1))));
     return true;

@@ -1,13 +1,14 @@
 // What the runtime keeps for each region. The caller holds the lock.
 #pragma once
 
+#include "ballot.h"
 #include "process.h"
 
 typedef struct SiteRecord {
     struct SiteRecord *next; // in order of first use
     char *file;              // a copy, since the region's library may be unloaded
     int line;
-    bool is_uniform; // a whole team has passed it equal arguments
+    Ballot *ballot;
     unsigned long runs[PATH_AUTO];
     unsigned long nanoseconds;
 } SiteRecord;

@@ -9,6 +9,7 @@ enum { MAX_SMALL_BLOCK = (1 << 15) - 1 };
 // A slot stands for 32 bytes. It is zero, or twice the size of the block that begins in them, plus
 // one if that is in their upper half. Should two blocks begin there, one is forgotten.
 typedef uint16_t BlockSlot;
+enum { LARGE_BLOCK = 1 }; // a block that is too large begins there
 enum { SLOT_BITS = 5, HALF_SLOT = 1 << (SLOT_BITS - 1), LEAF_BITS = 28, ADDRESS_BITS = 47 };
 INTERNAL extern BlockSlot *omp2cuda_block_leaves[1 << (ADDRESS_BITS - LEAF_BITS)];
 
@@ -28,7 +29,7 @@ static inline Range block_in(const BlockSlot *slot, uintptr_t address) {
 // False if it is no small block, or there is no slot for it.
 static inline bool enter_small_block(uintptr_t begin, size_t bytes) {
     BlockSlot *slot = slot_for(begin);
-    if (!slot || bytes > MAX_SMALL_BLOCK || begin % HALF_SLOT) return false;
+    if (!slot || bytes == 0 || bytes > MAX_SMALL_BLOCK || begin % HALF_SLOT) return false;
     __atomic_store_n(slot, (BlockSlot)(2 * bytes + begin / HALF_SLOT % 2), __ATOMIC_RELAXED);
     return true;
 }
@@ -37,9 +38,14 @@ static inline bool enter_small_block(uintptr_t begin, size_t bytes) {
 static inline Range remove_small_block(uintptr_t begin) {
     BlockSlot *slot = slot_for(begin);
     Range block = block_in(slot, begin);
-    if (!slot || block.begin != begin) return (Range){0, 0};
+    if (is_empty(block) || block.begin != begin) return (Range){0, 0};
     __atomic_store_n(slot, 0, __ATOMIC_RELAXED);
     return block;
+}
+
+static inline bool begins_large_block(uintptr_t address) {
+    const BlockSlot *slot = slot_for(address);
+    return slot && __atomic_load_n(slot, __ATOMIC_RELAXED) == LARGE_BLOCK;
 }
 
 // Callers of these hold the lock.

@@ -7,6 +7,9 @@
 // output is itself one), add -Wl,--defsym=omp2cuda_has_foreign_code=omp2cuda_is_resident. Only the
 // symbol's presence counts; it is an alias so that it has an address in a PIE. A wrapped call of
 // dlopen has the same effect from then on.
+//
+// An executable with such libraries and no sanitizer keeps its heap's extents if it also gets
+// -Wl,-u,omp2cuda_free,--defsym=free=omp2cuda_free,--defsym=realloc=omp2cuda_realloc.
 #include "lifetimes.h"
 
 #include <stdarg.h>
@@ -68,6 +71,9 @@ WRAP_AFTER(omp2cuda_note_resize(line ? *line : NULL), long, getdelim,
 WRAP_AFTER(omp2cuda_note_resize(line ? *line : NULL), long, __getdelim,
            (char **line, size_t *size, int last, void *file), (line, size, last, file))
 
+WRAP_AFTER(omp2cuda_note_stream_buffer(buffer), int, setvbuf,
+           (void *file, char *buffer, int mode, size_t bytes), (file, buffer, mode, bytes))
+
 WRAP_MMAP(mmap)
 WRAP_MMAP(mmap64)
 WRAP_AFTER(omp2cuda_note_unmapping(at, bytes), int, munmap, (void *at, size_t bytes), (at, bytes))
@@ -92,6 +98,11 @@ WRAP_CONCURRENT(lio_listio64, (int mode, void *list, int count, void *event),
 WRAPPER(void, free, (void *block)) {
     if (omp2cuda_has_device()) omp2cuda_note_free(block);
     __real_free(block);
+}
+
+WRAPPER(void, setbuf, (void *file, char *buffer)) {
+    if (omp2cuda_has_device()) omp2cuda_note_stream_buffer(buffer);
+    __real_setbuf(file, buffer);
 }
 // clang-format on
 

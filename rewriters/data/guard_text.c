@@ -46,16 +46,19 @@ static const char *print_address(const Printer *printer, const Formula *formula)
     return var->type->kind == TYPE_ARRAY ? var->name : ir_format("&%s", var->name);
 }
 
-static const char *print_load(const IrType *type, const char *base, const char *offset) {
-    if (type->kind == TYPE_POINTER) return ir_format("omp2cuda_pointer_at(%s, %s)", base, offset);
-    if (type->size == sizeof(int64_t)) return ir_format("omp2cuda_long_at(%s, %s)", base, offset);
-    return ir_format("(long)%somp2cuda_int_at(%s, %s)", type->is_signed ? "" : "(unsigned)", base,
-                     offset);
+static const char *print_load(const IrType *type, bool is_doubtful, const char *base,
+                              const char *offset) {
+    bool is_wide = type->size == sizeof(int64_t);
+    const char *name = type->kind == TYPE_POINTER ? "pointer" : is_wide ? "long" : "int";
+    const char *cast = is_wide ? "" : type->is_signed ? "(long)" : "(long)(unsigned)";
+    return ir_format(is_doubtful ? "%somp2cuda_peek_%s(%s, %s)" : "%somp2cuda_%s_at(%s, %s)", cast,
+                     name, base, offset);
 }
 
 static const char *print_value(const Printer *printer, const Formula *formula) {
     const IrVar *var = formula->var;
-    if (formula->is_remote) return print_load(var->type, print_address(printer, formula), "0");
+    if (formula->is_remote)
+        return print_load(var->type, false, print_address(printer, formula), "0");
     bool is_long = var->type->size == sizeof(int64_t) && var->type->is_signed;
     return var->type->kind == TYPE_POINTER || is_long ? var->name
                                                       : ir_format("(long)%s", var->name);
@@ -105,7 +108,7 @@ static const char *print(const Printer *printer, const Formula *formula, int pre
     case FORMULA_BOTH:
     case FORMULA_OPERATION: return print_operation(printer, formula, precedence);
     case FORMULA_LOAD:
-        return print_load(formula->type, print(printer, formula_base(a), 0),
+        return print_load(formula->type, formula->is_doubtful, print(printer, formula_base(a), 0),
                           print(printer, formula_offset(a), 0));
     case FORMULA_CONVERT:
         return ir_format("(long)(%s)%s", integer_type_name(formula->type),
@@ -113,9 +116,6 @@ static const char *print(const Printer *printer, const Formula *formula, int pre
     case FORMULA_SHIFT:
         return ir_format("((const volatile char *)%s + %s)", print(printer, a, 0),
                          print(printer, formula->b, ir_op_precedence(OP_MUL)));
-    case FORMULA_IF:
-        return ir_format("(%s > 0 ? %s : 0)", print(printer, formula->b, ir_op_precedence(OP_ADD)),
-                         print(printer, a, 0));
     default: return "0";
     }
 }
@@ -139,12 +139,16 @@ static const char *print_guard(const Printer *printer, const HostAccess *access)
     const char *use = use_text(access->use);
     if (guard_is_for_unregistered(printer->plan, access->base))
         return ir_format("omp2cuda_host_unregistered(%s)", use);
-    const char *base = print(printer, access->base, 0);
+    int depth;
+    const Formula *root = formula_root(access->base, &depth);
+    const char *base = print(printer, root, 0), *size = object_size_text(root);
+    if (depth)
+        return ir_format("omp2cuda_host_reach(%s, %s, %d, %s)", base, size ? size : "0", depth,
+                         use);
     if (access->is_freed) return ir_format("omp2cuda_host_frees(%s)", base);
     if (access->begin)
         return ir_format("omp2cuda_host_part(%s, %s, %s, %s)", base,
                          print(printer, access->begin, 0), print(printer, access->end, 0), use);
-    const char *size = object_size_text(access->base);
     if (size) return ir_format("omp2cuda_host_range(%s, %s, %s)", base, size, use);
     return ir_format("omp2cuda_host_object(%s, %s)", base, use);
 }

@@ -15,6 +15,7 @@ static Plan make_plan(const IrProgram *program, const GPtrArray *points, GHashTa
                  .editable = new_set(),
                  .called = new_set(),
                  .fetching = new_set(),
+                 .advanced = new_set(),
                  .sealed = new_set()};
     IR_EACH(LaunchPoint, point, points) {
         g_hash_table_insert(plan.launch_points, point->stmt, point);
@@ -62,6 +63,7 @@ void insert_guards(const IrProgram *program, const GPtrArray *launch_points, GHa
     if (!ir_count(launch_points)) return;
     Plan plan = make_plan(program, launch_points, editors);
     g_autoptr(GPtrArray) functions = launching_functions(&plan);
+    watch_pointer_arithmetic(&plan);
     if (!plan.effects.has_data_handler) plan_residency(&plan, functions);
     if (plan.effects.has_data_handler || plan.is_unworkable) {
         plan_clear(&plan);

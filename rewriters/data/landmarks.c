@@ -48,6 +48,12 @@ static bool survey_stmt(IrStmt *stmt, void *context) {
     Landmarks *landmarks = survey->landmarks;
     if (g_hash_table_contains(survey->plan->launch_points, stmt))
         add_mark(landmarks->launches, (Mark){.token = stmt->span.first});
+    landmarks->mixes_declarations |= stmt->init && stmt->init->kind == STMT_DECLARE;
+    bool has_code = false;
+    IR_EACH(IrStmt, item, stmt->items) {
+        landmarks->mixes_declarations |= has_code && item->kind == STMT_DECLARE;
+        has_code |= item->kind != STMT_DECLARE;
+    }
     if (stmt->kind == STMT_LABEL) g_ptr_array_add(survey->labels, stmt);
     if (stmt->kind == STMT_GOTO && stmt->label) note_goto(survey, stmt);
     if ((stmt->kind == STMT_GOTO && !stmt->label) || stmt->kind == STMT_ASM)

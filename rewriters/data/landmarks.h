@@ -7,6 +7,7 @@ typedef struct {
     GArray *launches; // tokens of launch points and launching calls, in order
     GArray *jumps;    // of gotos and switches, in the order of their targets
     bool has_computed_goto;
+    bool mixes_declarations; // with statements, so the function is not C89
 } Landmarks;
 
 Landmarks *landmarks_new(const Plan *plan, const IrFunction *function);

@@ -17,8 +17,9 @@ static bool is_registrable(const Plan *plan, const IrVar *var) {
            (effects_object_size(var) > 0 || is_variable_length);
 }
 
-static const char *allowed_use(const IrVar *var) {
-    return ir_element_type(var->type)->is_const ? "OMP2CUDA_READ" : "OMP2CUDA_UPDATE";
+static const char *allowed_use(const Plan *plan, const IrVar *var) {
+    const char *use = ir_element_type(var->type)->is_const ? "OMP2CUDA_READ" : "OMP2CUDA_UPDATE";
+    return may_have_end_pointer(plan, var) ? use : ir_format("%s | OMP2CUDA_NO_END_POINTER", use);
 }
 
 // Whether the end of the variable's scope must be seen.
@@ -65,8 +66,9 @@ static void register_declared(Registration *registration, const IrStmt *block,
     g_hash_table_add(registration->block_items, (void *)declaration);
     IR_EACH(IrVar, var, declaration->vars)
         if (var->storage == STORAGE_STATIC && is_registrable(plan, var))
-            add_after(registration, declaration,
-                      ir_format(" OMP2CUDA_STATIC_OBJECT(%s, %s);", var->name, allowed_use(var)));
+            add_after(
+                registration, declaration,
+                ir_format(" OMP2CUDA_STATIC_OBJECT(%s, %s);", var->name, allowed_use(plan, var)));
 
     g_autofree char *text = scoped_text(plan, declaration);
     const Landmarks *landmarks = registration->landmarks;
@@ -158,12 +160,14 @@ void register_globals(const Plan *plan, const IrUnit *unit) {
     if (!g_hash_table_contains(plan->editable, unit)) return;
     g_autoptr(GString) calls = g_string_new(NULL);
     bool is_worth_editing = has_launching_function(plan, unit);
+    if (is_worth_editing && plan->effects.may_get_handler && plan->program->is_closed)
+        g_string_append(calls, "    omp2cuda_watch_handlers();\n");
     IR_EACH(IrVar, var, unit->globals) {
         if (!var->is_definition || !is_registrable(plan, var)) continue;
         is_worth_editing |= !ir_is_scalar(var->type);
         g_string_append_printf(calls,
                                "    omp2cuda_register_static(&%s, %" G_GINT64_FORMAT ", %s);\n",
-                               var->name, effects_object_size(var), allowed_use(var));
+                               var->name, effects_object_size(var), allowed_use(plan, var));
     }
     if (!calls->len || !is_worth_editing) return;
     editor_add_epilogue(plan_editor(plan, unit),

@@ -1,13 +1,14 @@
 // Places guards among statements: inside branches, so that only the one taken moves data, and
 // outside loops that do not launch.
 #include "rewriters/data/flow.h"
+#include "translator/analysis/libc.h"
 #include "translator/ir/build.h"
 
 void guard_before(Flow *flow, const IrStmt *stmt, Place place, Code code) {
     g_autoptr(GPtrArray) guards = guard_code(flow, code);
     if (!guards) return;
     const char *text =
-        stmt->kind == STMT_DECLARE
+        stmt->kind == STMT_DECLARE && !flow->landmarks->mixes_declarations
             ? ir_format("OMP2CUDA_GUARDS(%d, (%s)); ", stmt->span.first, join_guards(guards, ", "))
             : ir_format("%s; ", join_guards(guards, "; "));
     bool is_alone = place == PLACE_ALONE;
@@ -95,8 +96,40 @@ static GSList *defined_at_label(const Flow *flow, const char *label) {
     return flow->known.is_unreachable ? defined : var_list_common(defined, flow->known.defined);
 }
 
+// The runtime reads pointers on the host, so a copy that may hold some is never left to a device.
+static bool is_numeric_move(const IrExpr *call) {
+    static const char *const names[] = {"memcpy", "memmove", "memset", NULL};
+    if (call->kind != EXPR_CALL || !libc_lookup(call->function) || ir_count(call->items) != 3 ||
+        !g_strv_contains(names, call->function->name))
+        return false;
+    const IrType *target = ir_strip_casts(call->items->pdata[0])->type;
+    if (target->kind != TYPE_POINTER) return false;
+    const IrType *element = ir_element_type(target->base);
+    return element->kind == TYPE_FLOAT || element->kind == TYPE_COMPLEX ||
+           (ir_is_integer(element) && element->size > 1);
+}
+
+// Renames the call to the runtime's version, which is a launch of a kind.
+static bool place_move(Flow *flow, const IrStmt *stmt, Place place) {
+    const IrExpr *call = stmt->value;
+    if (flow->is_sealed || flow->known.fetched != USE_NONE || !is_numeric_move(call)) return false;
+    const IrUnit *unit = flow->function->unit;
+    const Editor *editor = plan_editor(flow->plan, unit);
+    IrSpan name = {.first = call->span.first, .last = call->span.first};
+    if (!editor_can_edit(editor, name) ||
+        !g_str_equal(editor_text(editor, name), call->function->name))
+        return false;
+    IR_EACH(IrExpr, item, call->items)
+        if (!effects_is_repeatable(item)) return false;
+    plan_wrap(flow->plan, unit, name, "OMP2CUDA_PLACED(", ")");
+    guard_before(flow, stmt, place, (Code){.exprs = call->items});
+    flow->known = knowledge_after_launch(&flow->known);
+    return true;
+}
+
 static void guard_simple(Flow *flow, const IrStmt *stmt, Place place) {
     const IrExpr *value = stmt->value;
+    if (stmt->kind == STMT_EXPR && place_move(flow, stmt, place)) return;
     if (stmt->kind == STMT_EXPR) flow->discarded = value;
     if (value) guard_before(flow, stmt, place, (Code){.expr = value});
     if (stmt->kind == STMT_GOTO && stmt->label)

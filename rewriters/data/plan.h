@@ -15,6 +15,7 @@ typedef struct {
     GHashTable *called;        // launching functions that the program calls by name
     GHashTable *fetching; // launching functions that leave nothing on a device when they return
     GHashTable *sealed;   // launching functions that fetch everything after each launch
+    GHashTable *advanced; // kinds of element whose pointers the program moves up and then keeps
     GArray *wraps;
     bool is_unworkable; // the editor cannot make one of the wraps
 } Plan;
@@ -35,6 +36,12 @@ void plan_fetch_after(Plan *plan, const LaunchPoint *point);
 void find_launching_functions(Plan *plan);
 bool is_launching(const Plan *plan, const IrFunction *function);
 bool is_launching_call(const Plan *plan, const IrExpr *expr);
+
+// ---- offsets.c
+
+// Has the runtime told of pointers that move down, and notes those that move up.
+void watch_pointer_arithmetic(Plan *plan);
+bool may_have_end_pointer(const Plan *plan, const IrVar *var);
 
 // ---- objects.c
 

@@ -33,6 +33,7 @@ Result find_kernel(const KernelEntry **kernel, void *module, const char *name);
 
 // stream.c: nothing runs until the stream is drained, and its first error stays for good.
 void queue_copy(void *to, const void *from, size_t bytes);
+void queue_fill(void *to, int byte, size_t bytes);
 void queue_kernel(const KernelEntry *kernel, Dimensions grid, Dimensions block, void **parameters);
 Result drain_stream(void);
 Result stream_error(void);

@@ -162,6 +162,12 @@ API cuMemcpyDtoDAsync_v2(uint64_t to, uint64_t from, size_t bytes, void *stream)
     return SUCCESS;
 }
 
+API cuMemsetD8Async(uint64_t to, unsigned char byte, size_t bytes, void *stream) {
+    BEGIN(check_context, stream == &the_stream && is_device_range(to, bytes));
+    queue_fill((void *)to, byte, bytes);
+    return SUCCESS;
+}
+
 static bool fits(Dimensions grid, Dimensions block) {
     size_t threads = (size_t)block.x * block.y * block.z;
     return threads > 0 && threads <= MAX_BLOCK_THREADS && block.z <= MAX_BLOCK_DEPTH &&

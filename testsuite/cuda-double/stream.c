@@ -7,11 +7,12 @@
 enum { MAX_QUEUED = 1024 };
 
 typedef struct {
-    const KernelEntry *kernel; // null for a copy
+    const KernelEntry *kernel; // null for a copy or a fill
     Dimensions grid, block;
     void **parameters; // ends with null
     void *to;
-    const void *from;
+    const void *from; // null for a fill
+    int byte;
     size_t bytes;
 } Work;
 
@@ -21,7 +22,8 @@ static Result first_error;
 
 static void run(const Work *work) {
     if (!work->kernel) {
-        if (!first_error) memcpy(work->to, work->from, work->bytes);
+        if (!first_error && work->from) memcpy(work->to, work->from, work->bytes);
+        if (!first_error && !work->from) memset(work->to, work->byte, work->bytes);
         return;
     }
     if (!first_error)
@@ -53,6 +55,10 @@ static void *allocate(size_t count, size_t size) {
 
 void queue_copy(void *to, const void *from, size_t bytes) {
     add((Work){.to = to, .from = from, .bytes = bytes});
+}
+
+void queue_fill(void *to, int byte, size_t bytes) {
+    add((Work){.to = to, .byte = byte, .bytes = bytes});
 }
 
 void queue_kernel(const KernelEntry *kernel, Dimensions grid, Dimensions block, void **parameters) {

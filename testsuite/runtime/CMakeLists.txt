@@ -8,7 +8,7 @@ add_custom_command(OUTPUT ${fatbin}
   VERBATIM)
 
 add_library(runtime_checks OBJECT
-  auto_test.c cache_test.c failure_test.c grid_test.c launches.c main.c model_test.c
+  auto_test.c cache_test.c failure_test.c grid_test.c interposed_test.c launches.c main.c model_test.c
   movement_test.c ranges_test.c reach_test.c settings_test.c threads_test.c ${fatbin})
 target_include_directories(runtime_checks PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_definitions(runtime_checks PRIVATE
@@ -22,13 +22,15 @@ file(STRINGS ${PROJECT_SOURCE_DIR}/rt/wrap.txt wrap_options)
 list(TRANSFORM wrap_options REPLACE "^(.+)$" "-Wl,--wrap=\\1,-u,__wrap_\\1")
 
 # The same checks, linked in each way that the runtime can be.
-foreach(link wrapped foreign unwrapped)
+foreach(link wrapped foreign interposed unwrapped)
   add_executable(runtime_${link})
   target_link_libraries(runtime_${link} PRIVATE runtime_checks)
 endforeach()
 target_link_options(runtime_wrapped PRIVATE ${wrap_options})
-target_link_options(runtime_foreign PRIVATE
-  ${wrap_options} -Wl,--defsym=omp2cuda_has_foreign_code=omp2cuda_is_resident)
+set(foreign_options ${wrap_options} -Wl,--defsym=omp2cuda_has_foreign_code=omp2cuda_is_resident)
+target_link_options(runtime_foreign PRIVATE ${foreign_options})
+target_link_options(runtime_interposed PRIVATE ${foreign_options}
+  -Wl,-u,omp2cuda_free,--defsym=free=omp2cuda_free,--defsym=realloc=omp2cuda_realloc)
 
 # A library and the program that uses it each embed the runtime.
 add_library(runtime_embedder SHARED embedder.c)
@@ -59,4 +61,6 @@ add_runtime_tests(wrapped original ranges grid)
 add_runtime_tests(wrapped cuda model movement reach threads failure settings auto)
 add_runtime_tests(wrapped opencl model movement reach threads cache)
 add_runtime_tests(foreign cuda model untrusted)
+add_runtime_tests(interposed cuda model reach interposed)
+add_runtime_tests(interposed opencl interposed)
 add_runtime_tests(unwrapped cuda model untrusted)

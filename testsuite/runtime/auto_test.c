@@ -1,5 +1,6 @@
 // The rule of OMP2CUDA_DEVICE=auto, with the CUDA double for a GPU and four CPU threads.
 #include "rt/device.h"
+#include "rt/openmp.h"
 #include "testsuite/runtime/launches.h"
 
 #include <stdlib.h>
@@ -45,6 +46,27 @@ static void test_team(void) {
     rerun_with_gpus("0");
 }
 
+// Whether a run is worth a meeting then depends on which thread is asked.
+static void run_uneven_team(void) {
+    static omp2cuda_site site = {"uneven.c", 1, OMP2CUDA_IN_TEAM | OMP2CUDA_HAS_CPU, &test_module,
+                                 NULL};
+    enum { RUNS = 300 };
+    unsigned *a = new_words(N);
+#pragma omp parallel
+    for (int run = 0; run < RUNS; run++)
+        run_mix((Mix){.out = a,
+                      .count = 8,
+                      .keep = 1,
+                      .site = &site,
+                      .work = run % 7 == omp_get_thread_num() ? large : small});
+    assert_multiples(a, 8, RUNS);
+}
+
+static void test_uneven_team(void) {
+    IN_RERUN(run_uneven_team());
+    rerun_with_gpus("0");
+}
+
 static void run_after_many_blocks(void) {
     for (int i = 0; i < 30000; i++) free(new_words(1));
     unsigned *minor = new_words(FEW);
@@ -81,6 +103,7 @@ static void test_driver_without_gpu(void) {
 void add_auto_tests(void) {
     g_test_add_func("/auto/one-thread", test_one_thread);
     g_test_add_func("/auto/team", test_team);
+    g_test_add_func("/auto/uneven-team", test_uneven_team);
     g_test_add_func("/auto/many-blocks", test_many_blocks);
     g_test_add_func("/auto/driver-without-gpu", test_driver_without_gpu);
 }

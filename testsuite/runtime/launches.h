@@ -58,6 +58,7 @@ void add_auto_tests(void);
 void add_cache_tests(void);
 void add_failure_tests(void);
 void add_grid_tests(void);
+void add_interposed_tests(void);
 void add_model_tests(void);
 void add_movement_tests(void);
 void add_ranges_tests(void);

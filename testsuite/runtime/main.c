@@ -7,6 +7,7 @@ int main(int argc, char **argv) {
     add_cache_tests();
     add_failure_tests();
     add_grid_tests();
+    add_interposed_tests();
     add_model_tests();
     add_movement_tests();
     add_ranges_tests();

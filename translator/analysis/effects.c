@@ -13,6 +13,7 @@ static void free_assignments(void *entry) {
 void effects_free(Effects *effects) {
     g_ptr_array_unref(effects->accesses);
     g_hash_table_unref(effects->assigned);
+    g_clear_pointer(&effects->on_entry, effects_free);
     g_free(effects);
 }
 
@@ -23,13 +24,11 @@ static Walk begin_walk(const EffectContext *context) {
     effects->assigned = g_hash_table_new_full(NULL, NULL, NULL, free_assignments);
     return (Walk){.context = context,
                   .effects = effects,
-                  .accesses = g_array_new(false, false, sizeof(HostAccess)),
-                  .valid = g_array_new(false, false, sizeof(ValidRange))};
+                  .accesses = g_array_new(false, false, sizeof(HostAccess))};
 }
 
 static Effects *end_walk(Walk *walk) {
     g_array_unref(walk->accesses);
-    g_array_unref(walk->valid);
     return walk->effects;
 }
 
@@ -57,15 +56,28 @@ static gboolean is_invisible_to_caller(void *var, void *entry, void *unused) {
     return var_is_automatic(var) || !((Assignments *)entry)->values->len;
 }
 
+static void walk_parameters(Walk *walk, const IrFunction *function) {
+    IR_EACH(IrVar, parameter, function->parameters) {
+        walk_extents(walk, parameter->type, (IrSpan){.last = function->body->span.first});
+        // Its storage is the call's own, though its first value is the caller's.
+        if (parameter->type->kind == TYPE_RECORD)
+            walk->privates = var_list_add(walk->privates, parameter);
+    }
+}
+
+static Effects *effects_on_entry(const EffectContext *context, const IrFunction *function) {
+    Walk walk = begin_walk(context);
+    walk_parameters(&walk, function);
+    resolve_accesses(&walk);
+    return end_walk(&walk);
+}
+
 Effects *effects_of_function(const EffectContext *context, const IrFunction *function,
                              bool is_coarse) {
     Walk walk = begin_walk(context);
-    IR_EACH(IrVar, parameter, function->parameters) {
-        walk_extents(&walk, parameter->type, (IrSpan){.last = function->body->span.first});
-        // Its storage is the call's own, though its first value is the caller's.
-        if (parameter->type->kind == TYPE_RECORD)
-            walk.privates = var_list_add(walk.privates, parameter);
-    }
+    if (g_hash_table_contains(context->launching, function))
+        walk.effects->on_entry = effects_on_entry(context, function);
+    walk_parameters(&walk, function);
     walk_stmt(&walk, function->body);
     for (guint i = 0; is_coarse && i < walk.accesses->len; i++) {
         HostAccess *access = &g_array_index(walk.accesses, HostAccess, i);

@@ -32,7 +32,7 @@ enum {
 
 typedef struct EffectContext EffectContext;
 
-typedef struct {
+typedef struct Effects {
     const EffectContext *context;
     int flags;
     Use anywhere;         // how it uses memory that no access describes
@@ -40,6 +40,8 @@ typedef struct {
     GHashTable *assigned; // canonical variables that it may change by name
     int stores;           // the kinds of value that it may change otherwise
     GSList *defined;      // variables that it is certain to assign
+    // Of a launching function: what the array lengths among its parameters use, before any guard.
+    struct Effects *on_entry;
 } Effects;
 
 struct EffectContext {
@@ -53,11 +55,13 @@ struct EffectContext {
     GHashTable *changed;         // canonical variables that are assigned by name somewhere
     GHashTable *changed_by_team; // those of them that an OpenMP thread might assign
     GHashTable *summaries;
+    int punned_kinds;      // what a store may change besides its own kind of value
+    bool may_get_handler;  // code that is not in the program may install a signal handler
     bool abandons_frames;  // longjmp or the like is called
     bool catches_jumps;    // setjmp is called, so unknown code may call longjmp
     bool is_concurrent;    // there may be threads or processes other than OpenMP's
     bool is_exit_observed; // memory may be looked at after exit is called
-    bool has_data_handler; // a signal handler may use memory that a device can hold
+    bool has_data_handler; // a signal handler or a stream may use memory that a device can hold
 };
 
 void effects_analyse(EffectContext *context, const IrProgram *program);

@@ -42,7 +42,7 @@ static const Formula *parameter_value(const Call *call, const IrVar *parameter) 
 
 static const Formula *substitute(Formula node, void *context) {
     const Call *call = context;
-    if (node.kind == FORMULA_LOAD) return walk_load_formula(call->walk, node.a, node.type);
+    node.is_doubtful |= node.kind == FORMULA_LOAD && walk_conditions(call->walk);
     if (node.var && var_is_automatic(node.var))
         return node.kind == FORMULA_VALUE ? parameter_value(call, node.var) : NULL;
     node.is_remote = node.var != NULL;
@@ -66,6 +66,12 @@ static void import_access(Call *call, const HostAccess *access) {
     note_raw_access(walk, imported);
 }
 
+static void import_accesses(Call *call, const Effects *effects) {
+    IR_EACH(HostAccess, access, effects->accesses) import_access(call, access);
+    Effects *own = call->walk->effects;
+    own->anywhere = MAX(own->anywhere, effects->anywhere);
+}
+
 static void import_changes(Walk *walk, const Effects *summary) {
     walk->effects->stores |= summary->stores & ~(walk->is_in_own_team ? STORE_SHARED : 0);
     GHashTableIter iterator;
@@ -81,6 +87,7 @@ static void import_summary(Call *call) {
     Walk *walk = call->walk;
     const Effects *summary = g_hash_table_lookup(walk->context->summaries, call->callee);
     if (g_hash_table_contains(walk->context->launching, call->callee)) {
+        if (summary->on_entry) import_accesses(call, summary->on_entry);
         walk->effects->flags |= EFFECT_LAUNCHES;
         if (summary->stores & STORE_FREES) walk->effects->stores |= STORE_BYTES;
         import_changes(walk, summary);
@@ -89,8 +96,7 @@ static void import_summary(Call *call) {
     }
     // A function that launches and has no guards of its own: its unit is not to be edited.
     if (summary->flags & EFFECT_LAUNCHES) note_unknown_code(walk);
-    IR_EACH(HostAccess, access, summary->accesses) import_access(call, access);
-    walk->effects->anywhere = MAX(walk->effects->anywhere, summary->anywhere);
+    import_accesses(call, summary);
     int flags = summary->flags & ~(EFFECT_LAUNCHES | EFFECT_MEETS_TEAM);
     if (call->callee->is_variadic && flags & EFFECT_PRINTS_VARIADICS) {
         for (guint i = ir_count(call->callee->parameters); i < call->count; i++)

@@ -73,10 +73,6 @@ static void note_use(Walk *walk, const IrExpr *lvalue, const Formula *address, U
     const IrVar *named = ir_named_object(lvalue);
     if (named && !effects_may_stay_on_device(walk->context, named)) return;
     note_access(walk, address, lvalue_size(lvalue), use);
-    if (lvalue->kind == EXPR_MEMBER && lvalue->a->kind == EXPR_DEREF) {
-        const Formula *back = formula_constant(-(lvalue->field->bit_offset / CHAR_BIT));
-        note_valid(walk, formula_shift(address, back), lvalue->a->type->size);
-    }
 }
 
 static bool is_tracked(const IrType *type) {
@@ -127,8 +123,8 @@ void walk_store(Walk *walk, PendingStore store) {
         note_assignment(walk, target->var, store.value);
         note_definition(walk, target->var);
     } else {
-        note_store(walk, store.address,
-                   is_punned(target) ? STORE_BYTES : store_kinds(target->type));
+        int kinds = store_kinds(target->type) | walk->context->punned_kinds;
+        note_store(walk, store.address, is_punned(target) ? STORE_BYTES : kinds);
     }
 }
 

@@ -2,7 +2,7 @@
 
 #include "translator/ir/build.h"
 
-enum { MAX_NODES = 40 };
+enum { MAX_NODES = 40, MAX_REACH = 6 };
 
 static const Formula *keep(Formula formula) {
     formula.nodes = 1 + (formula.a ? formula.a->nodes : 0) + (formula.b ? formula.b->nodes : 0);
@@ -117,21 +117,45 @@ static const Formula *make_shift(const Formula *pointer, const Formula *bytes) {
 }
 
 static bool is_one_place(const Formula *pointer) {
-    return formula_offset(pointer) && formula_base(pointer)->kind != FORMULA_EITHER &&
-           pointer->kind != FORMULA_FRESH;
+    FormulaKind kind = formula_base(pointer)->kind;
+    return formula_offset(pointer) && kind != FORMULA_EITHER && kind != FORMULA_REACHED &&
+           kind != FORMULA_FRESH;
+}
+
+const Formula *formula_root(const Formula *pointer, int *depth) {
+    for (*depth = 0; pointer->kind == FORMULA_REACHED; ++*depth) pointer = pointer->a;
+    return pointer;
+}
+
+static const Formula *make_reached(const Formula *table, const IrType *type) {
+    int depth;
+    FormulaKind kind = formula_root(table, &depth)->kind;
+    if (type->kind != TYPE_POINTER || kind == FORMULA_EITHER || kind == FORMULA_FRESH ||
+        depth == MAX_REACH)
+        return NULL;
+    return keep((Formula){.kind = FORMULA_REACHED, .type = type, .a = table});
+}
+
+static bool is_sure(const Formula *node, const void *unused) {
+    (void)unused;
+    return !node->is_doubtful;
+}
+
+static const Formula *make_load(Formula load) {
+    if (!is_one_place(load.a)) return make_reached(formula_base(load.a), load.type);
+    load.is_doubtful |= !formula_all(load.a, is_sure, NULL);
+    return keep(load);
 }
 
 const Formula *formula_make(Formula formula) {
     switch (formula.kind) {
-    case FORMULA_LOAD: return formula.a && is_one_place(formula.a) ? keep(formula) : NULL;
+    case FORMULA_LOAD: return formula.a ? make_load(formula) : NULL;
+    case FORMULA_REACHED:
+        return formula.a ? make_reached(formula_base(formula.a), formula.type) : NULL;
     case FORMULA_OPERATION: return formula.a && formula.b ? make_operation(formula) : NULL;
     case FORMULA_SHIFT: return formula.a ? make_shift(formula.a, formula.b) : NULL;
     case FORMULA_EITHER: return formula.a && formula.b ? keep(formula) : NULL;
     case FORMULA_BOTH: return formula_both(formula.a, formula.b);
-    case FORMULA_IF:
-        if (!formula.a || !formula.b || !is_one_place(formula.a)) return NULL;
-        return formula.b->kind == FORMULA_CONSTANT && formula.b->constant > 0 ? formula.a
-                                                                              : keep(formula);
     case FORMULA_CONVERT:
         if (formula.a && formula.a->kind == FORMULA_CONSTANT)
             return formula_constant(ir_int((IrType *)formula.type, formula.a->constant)->integer);

@@ -14,7 +14,7 @@ typedef enum {
     FORMULA_CONVERT,   // a, wrapped into this type
     FORMULA_SHIFT,     // pointer a plus b bytes; b alone may be unknown
     FORMULA_EITHER,    // pointer a or pointer b
-    FORMULA_IF,        // pointer a if b is positive, and otherwise null
+    FORMULA_REACHED,   // a pointer of this type that is loaded from somewhere in a's object
     FORMULA_BOTH,      // conditions a and b; an unknown one is taken to hold
     FORMULA_FRESH,     // null, or a pointer to memory that no device holds
 } FormulaKind;
@@ -28,7 +28,7 @@ struct Formula {
     const IrType *type;
     const Formula *a, *b;
     int nodes;
-    int conditions;     // how many tests stand before a load; with none it cannot fault
+    bool is_doubtful;   // the code may not get to this load, so its address need not be valid
     bool is_remote;     // the variable is named by a callee, not by the code itself
     bool is_reassigned; // the code has given the variable a value by this point
 };
@@ -47,6 +47,9 @@ const Formula *formula_convert(const Formula *formula, const IrType *from, const
 // Take a pointer apart into a base and an offset.
 const Formula *formula_base(const Formula *pointer);
 const Formula *formula_offset(const Formula *pointer);
+
+// The table that a pointer is reached from, and through how many loads. With none, it is itself.
+const Formula *formula_root(const Formula *pointer, int *depth);
 
 bool formula_equal(const Formula *a, const Formula *b);
 // Whether a - b is a constant, which is then stored.

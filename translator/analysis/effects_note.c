@@ -36,7 +36,6 @@ void note_raw_access(Walk *walk, HostAccess access) {
 }
 
 void note_access(Walk *walk, const Formula *pointer, const Formula *bytes, Use use) {
-
     HostAccess access = {.base = formula_base(pointer),
                          .begin = formula_offset(pointer),
                          .end = formula_operation(OP_ADD, formula_offset(pointer), bytes),
@@ -96,32 +95,9 @@ void note_store(Walk *walk, const Formula *pointer, int kinds) {
         walk->effects->stores |= kinds;
 }
 
-static bool is_known_valid(const Walk *walk, const Formula *pointer, int64_t bytes) {
-    const Formula *base = formula_base(pointer), *offset = formula_offset(pointer);
-    if (!offset || offset->kind != FORMULA_CONSTANT) return false;
-    int64_t begin = offset->constant;
-    if (base->kind == FORMULA_ADDRESS) return begin >= 0 && begin <= base->var->type->size - bytes;
-    for (guint i = 0; i < walk->valid->len; i++) {
-        const ValidRange *range = &g_array_index(walk->valid, ValidRange, i);
-        if (formula_equal(range->base, base) && begin >= 0 && begin <= range->bytes - bytes)
-            return true;
-    }
-    return false;
-}
-
-void note_valid(Walk *walk, const Formula *pointer, int64_t bytes) {
-    enum { MAX_RANGES = 64 };
-    if (!pointer || pointer->kind == FORMULA_SHIFT || walk_conditions(walk) ||
-        walk->valid->len == MAX_RANGES || is_known_valid(walk, pointer, bytes))
-        return;
-    ValidRange range = {pointer, bytes};
-    g_array_append_val(walk->valid, range);
-}
-
 const Formula *walk_load_formula(const Walk *walk, const Formula *pointer, const IrType *type) {
-    int conditions = is_known_valid(walk, pointer, type->size) ? 0 : walk_conditions(walk);
-    return formula_make(
-        (Formula){.kind = FORMULA_LOAD, .type = type, .a = pointer, .conditions = conditions});
+    return formula_make((Formula){
+        .kind = FORMULA_LOAD, .type = type, .a = pointer, .is_doubtful = walk_conditions(walk)});
 }
 
 GSList *var_list_add(GSList *list, IrVar *var) {

@@ -14,6 +14,7 @@ typedef struct {
     int construct_end; // the last token of the OpenMP constructs entered so far in this function
     int library_flags; // of all functions used
     bool has_foreign_callers;
+    bool calls_unknown;
 } Survey;
 
 static bool survey_stmt(IrStmt *stmt, void *context) {
@@ -49,6 +50,7 @@ static bool survey_expr(IrExpr *expr, void *context) {
         if (known) survey->library_flags |= known->flags;
         // It may keep a pointer for an exit handler of its own.
         survey->context->is_exit_observed |= !known;
+        survey->calls_unknown |= !known;
     }
     if (expr->kind == EXPR_CALL && forgets_arguments(survey, expr)) {
         IR_EACH(IrExpr, item, expr->items) {
@@ -229,9 +231,12 @@ void effects_analyse(EffectContext *context, const IrProgram *program) {
     Survey survey = {.context = context, .has_foreign_callers = !program->is_closed};
     IR_EACH(IrUnit, unit, program->units) survey_unit(&survey, program, unit);
     int flags = survey.library_flags;
+    context->punned_kinds = find_punned_kinds(program);
+    context->may_get_handler = survey.calls_unknown && !(flags & LIBC_HANDLES);
     context->abandons_frames = flags & (LIBC_JUMPS | LIBC_LANDS);
     context->catches_jumps = flags & LIBC_LANDS;
     context->is_concurrent = survey.has_foreign_callers || flags & LIBC_SPAWNS;
     context->is_exit_observed |= context->is_concurrent;
+    context->has_data_handler = flags & LIBC_HOOKS;
     summarise_program(context, program, flags & LIBC_HANDLES);
 }

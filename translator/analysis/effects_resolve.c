@@ -39,7 +39,7 @@ static bool is_unchanged(const Formula *node, const void *context) {
         const Assignments *entry = assignments_of(effects, node->var);
         return !entry || !entry->is_declared || node->is_remote;
     }
-    if (node->kind != FORMULA_LOAD) return true;
+    if (node->kind != FORMULA_LOAD && node->kind != FORMULA_REACHED) return true;
     const Formula *base = formula_base(node->a);
     if (base->kind != FORMULA_ADDRESS) return !(effects->stores & store_kinds(node->type));
     return !assignments_of(effects, base->var) && !changes_unseen(effects, base->var, node->type);
@@ -56,7 +56,6 @@ static bool has_no_first_value(const Assignments *entry, const Formula *value) {
 static const Formula *resolve_node(Formula node, void *context) {
     Resolver *resolver = context;
     const Effects *effects = resolver->effects;
-    if (node.conditions) return NULL;
     const Assignments *entry = node.var ? assignments_of(effects, node.var) : NULL;
     if (node.kind == FORMULA_VALUE && has_no_first_value(entry, &node)) {
         if (!entry || entry->values->len != 1 || resolver->steps_left-- <= 0 ||
@@ -127,6 +126,10 @@ static bool needs_no_guard(const EffectContext *context, const Formula *base) {
 static void add_access(Resolver *resolver, HostAccess access) {
     Effects *effects = resolver->effects;
     if (access.base && needs_no_guard(resolver->context, access.base)) return;
+    if (access.base && access.base->kind == FORMULA_REACHED) {
+        access.begin = NULL;
+        access.is_freed = false;
+    }
     int ranges = 0;
     IR_EACH(HostAccess, kept, effects->accesses) ranges += formula_equal(kept->base, access.base);
     if (!access.begin || !access.end) access.begin = access.end = NULL;

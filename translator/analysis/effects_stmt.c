@@ -100,29 +100,9 @@ static CounterRange walk_header(Walk *walk, const IrStmt *loop) {
                                       : (CounterRange){counter, last, first};
 }
 
-typedef struct {
-    int conditions; // outside the loop
-    const Formula *trips;
-} LoopEntry;
-
-// A load that the first iteration is certain to do is safe if there is one.
-static const Formula *hoist_load(Formula node, void *context) {
-    const LoopEntry *entry = context;
-    if (node.kind == FORMULA_LOAD && node.conditions == entry->conditions + 1) {
-        Formula base = {.kind = FORMULA_IF, .a = formula_base(node.a), .b = entry->trips};
-        node.a = formula_shift(formula_make(base), formula_offset(node.a));
-        node.conditions--;
-    }
-    return formula_make(node);
-}
-
-static void hoist_accesses(Walk *walk, guint first, const CounterRange *range, bool is_bounded) {
-    const Formula *span = formula_operation(OP_SUB, range->high, range->low);
-    LoopEntry entry = {walk->conditions, formula_operation(OP_ADD, span, formula_constant(1))};
+static void bound_accesses(Walk *walk, guint first, const CounterRange *range) {
     for (guint i = first; i < walk->accesses->len; i++) {
         HostAccess *access = &g_array_index(walk->accesses, HostAccess, i);
-        access->base = formula_map(access->base, hoist_load, &entry);
-        if (!is_bounded) continue;
         access->begin = formula_bound(access->begin, range, false);
         access->end = formula_bound(access->end, range, true);
     }
@@ -139,7 +119,7 @@ static void walk_loop(Walk *walk, const IrStmt *loop) {
         bool is_steady =
             assignments == assignment_count(walk->effects, range.counter) &&
             (var_is_automatic(range.counter) || !(walk->effects->stores & STORE_GLOBALS));
-        hoist_accesses(walk, first, &range, is_steady && exits == walk->exits);
+        if (is_steady && exits == walk->exits) bound_accesses(walk, first, &range);
     }
     IrStmt after = {.kind = STMT_EXPR,
                     .value = loop->kind == STMT_DO ? loop->condition : loop->step};

@@ -22,11 +22,6 @@ typedef struct {
 } Assignments;
 
 typedef struct {
-    const Formula *base;
-    int64_t bytes;
-} ValidRange;
-
-typedef struct {
     GSList *defined;
     const Formula *path;
     int conditions;
@@ -36,7 +31,6 @@ typedef struct {
     const EffectContext *context;
     Effects *effects;
     GArray *accesses;    // HostAccess, not yet resolved
-    GArray *valid;       // ValidRange: memory that the code is certain to use
     GSList *privates;    // variables that an enclosing construct has made a copy of
     const Formula *path; // what the tests on the way here imply
     SwitchEntry at_switch;
@@ -69,8 +63,6 @@ void note_assignment(Walk *walk, IrVar *var, const Formula *value);
 void note_declaration(Walk *walk, IrVar *var);
 // The variable is certain to have been assigned at this point.
 void note_definition(Walk *walk, IrVar *var);
-// The code uses a record that lies at this pointer, so all its members may be read.
-void note_valid(Walk *walk, const Formula *pointer, int64_t bytes);
 // A load that happens at this point.
 const Formula *walk_load_formula(const Walk *walk, const Formula *pointer, const IrType *type);
 int store_kinds(const IrType *type);
@@ -109,3 +101,8 @@ Effects *effects_of_function(const EffectContext *context, const IrFunction *fun
 
 // Whether every pointer in the variable is always null or a string literal.
 bool holds_only_literals(const EffectContext *context, const IrVar *var);
+
+// ---- effects_punning.c
+
+// The kinds of value that the program's casts let a store of another type change.
+int find_punned_kinds(const IrProgram *program);

@@ -125,12 +125,16 @@ static const LibcFunction functions[] = {
      LIBC_SPAWNS | LIBC_OPAQUE},
     {"signal sigset bsd_signal sysv_signal", "-", LIBC_HANDLES},
     {"sigaction", "-", LIBC_HANDLES | LIBC_OPAQUE},
+    {"fmemopen fopencookie open_memstream open_wmemstream register_printf_function "
+     "register_printf_specifier",
+     "-", LIBC_HOOKS | LIBC_OPAQUE},
     {"timer_create", "-", LIBC_HANDLES | LIBC_SPAWNS | LIBC_OPAQUE},
 
     // Listed only because they leave nothing for exit to look at
     {"getopt getopt_long strtok strtok_r getline getdelim asprintf bsearch setlocale stat fstat "
      "gethostname uname getcwd system popen pclose freopen fdopen mkstemp sigemptyset sigaddset "
-     "setitimer alarm getrlimit setrlimit sched_getaffinity sched_setaffinity madvise",
+     "setbuf setvbuf setitimer alarm getrlimit setrlimit sched_getaffinity sched_setaffinity "
+     "madvise",
      "-", LIBC_OPAQUE},
 };
 

@@ -33,6 +33,7 @@ enum {
     LIBC_LOCKS = 1 << 11,
     LIBC_ABORTS = 1 << 12, // ends the process at once
     LIBC_OPAQUE = 1 << 13, // besides what its other flags say, it may do anything
+    LIBC_HOOKS = 1 << 14,  // makes the stream functions use the program's memory, or call its code
 };
 
 typedef struct {

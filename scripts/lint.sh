@@ -22,7 +22,8 @@ files '*.c' '*.h' '*.cpp' '*.cu' '*.cuh' | xargs -0 clang-format-19 --dry-run -W
 "$tools/bin/ruff" check --quiet --no-cache || status=1
 "$tools/bin/ruff" format --quiet --no-cache --diff || status=1
 "$tools/bin/mypy" --strict --cache-dir "$tools/mypy-cache" --no-error-summary \
-    testsuite/check_paths.py testsuite/bench/*.py || status=1 testsuite/libgomp/run.py testsuite/generator/generate.py
+    testsuite/check_paths.py testsuite/bench/*.py testsuite/libgomp/run.py testsuite/generator/generate.py ||
+    status=1
 
 # CMake knows the flags of what it builds. The rest are OpenMP programs that stand alone.
 log=$build/clang-tidy.log

@@ -7,8 +7,9 @@ set_target_properties(omp2cuda_rt PROPERTIES
   OUTPUT_NAME omp2cuda
   ARCHIVE_OUTPUT_DIRECTORY ${runtime_home}
   POSITION_INDEPENDENT_CODE ON)
-# Users' programs link this archive, so it is optimised in every kind of build.
-target_compile_options(omp2cuda_rt PRIVATE -O2)
+# Users' programs link this archive, so it is optimised in every kind of build. Without a PLT,
+# a wrapped call takes no more jumps than a plain one.
+target_compile_options(omp2cuda_rt PRIVATE -O2 -fno-plt)
 
 # "omp2cuda translate" hands out the sources.
 foreach(file ${runtime_files})

@@ -100,7 +100,7 @@ static Range evict(Range within) {
     Range evicted = {0, 0};
     EACH_MIRROR(mirror, within) {
         evicted = hull(evicted, mirror->span);
-        omp2cuda_disturb_reaches(mirror->span);
+        omp2cuda_disturb_reaches(mirror->span, OMP2CUDA_WRITE);
         download(mirror->span);
         release_mirror(mirror);
     }
@@ -172,7 +172,7 @@ static bool flush_uploads(void) {
     for (size_t i = 0; i < uploads.count && !is_sent; i++) {
         omp2cuda_set_remove(&on_device, uploads.transfers[i].range);
         omp2cuda_set_remove(&shadowed, uploads.transfers[i].range);
-        omp2cuda_disturb_reaches(uploads.transfers[i].range);
+        omp2cuda_disturb_reaches(uploads.transfers[i].range, OMP2CUDA_WRITE);
     }
     uploads.count = 0;
     return is_sent;
@@ -237,7 +237,7 @@ void omp2cuda_settle_pieces(const Piece *pieces, size_t count) {
 // ---- For the host
 
 void omp2cuda_bring_home(Range range, int use) {
-    if (set_meets(omp2cuda_blocking(use), range)) omp2cuda_disturb_reaches(range);
+    if (set_meets(omp2cuda_blocking(use), range)) omp2cuda_disturb_reaches(range, use);
     download(range);
     if (use & OMP2CUDA_WRITE) {
         omp2cuda_set_remove(&on_device, range);
@@ -248,7 +248,7 @@ void omp2cuda_bring_home(Range range, int use) {
 
 void omp2cuda_bring_set_home(const RangeSet *set, int use) {
     EACH_RUN(run, omp2cuda_first_in, set, EVERYWHERE) {
-        if (set_meets(&device_only, run)) omp2cuda_disturb_reaches(run);
+        if (set_meets(&device_only, run)) omp2cuda_disturb_reaches(run, OMP2CUDA_READ);
         queue_downloads(run);
     }
     flush_downloads();

@@ -11,6 +11,8 @@
 enum { REMEMBERED = 16 };
 // A host that keeps missing is sweeping an array, so each further miss fetches twice as far.
 enum { EXACT_MISSES = 4, FIRST_WINDOW = 256, MAX_WINDOW = 16 << 20 };
+// Following a pointer takes about as long as fetching this many bytes, so a search may not pay.
+enum { BYTES_PER_POINTER = 1024, FREE_POINTERS = 256 };
 
 typedef enum { GUARD_RANGE, GUARD_OBJECT } GuardKind;
 
@@ -124,8 +126,10 @@ static bool scan_root(Scan *scan, uintptr_t root, size_t bytes) {
 
 void omp2cuda_fetch_reach(const volatile void *root, unsigned long bytes, int depth, int use) {
     if (!root || is_answered(GUARD_RANGE, EVERYWHERE, use) || !omp2cuda_lock()) return;
-    Scan scan = {.depths.last_level = depth};
-    if (omp2cuda_blocking(use)->bytes > 0 && scan_root(&scan, (uintptr_t)root, bytes)) {
+    size_t at_stake = omp2cuda_blocking(use)->bytes;
+    Scan scan = {.depths.last_level = depth,
+                 .max_pointers = FREE_POINTERS + at_stake / BYTES_PER_POINTER};
+    if (at_stake > 0 && scan_root(&scan, (uintptr_t)root, bytes)) {
         omp2cuda_bring_set_home(&scan.guarded.levels[depth], use);
         omp2cuda_bring_set_home(&scan.transient.levels[depth], use);
     } else {

@@ -10,7 +10,7 @@ struct Reach {
     uint64_t key; // a hash of those objects: a clash only makes the scan hold too much
     unsigned long latest_use;
     Scan scan;
-    RangeSet disturbed;  // since the last launch
+    RangeSet disturbed;  // dropped from the device since the last launch
     bool is_unconfirmed; // what was scanned may not be on the device, where writes are noticed
     unsigned failures, launches_to_skip;
 };
@@ -23,11 +23,11 @@ static void forget(Reach *reach) {
     omp2cuda_set_clear(&reach->disturbed);
 }
 
-void omp2cuda_disturb_reaches(Range range) {
+void omp2cuda_disturb_reaches(Range range, int use) {
     for (Reach *reach = reaches; reach < reaches + reach_count; reach++) {
         const Found *guarded = &reach->scan.guarded;
         if (set_meets(&guarded->used, range) || set_meets(&guarded->levels[0], range))
-            omp2cuda_set_add(&reach->disturbed, range);
+            omp2cuda_set_add(use & OMP2CUDA_WRITE ? &reach->disturbed : &reach->scan.unsent, range);
     }
 }
 

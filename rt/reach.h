@@ -16,5 +16,5 @@ INTERNAL const Arena *omp2cuda_reserve_reach(const omp2cuda_launch *launch,
 INTERNAL void omp2cuda_add_reach_pieces(Footprint *footprint);
 // The launch's kernels are queued, and its pieces are about to be settled.
 INTERNAL void omp2cuda_confirm_reach(Reach *reach);
-// These bytes may no longer be on the device as the last launch left them.
-INTERNAL void omp2cuda_disturb_reaches(Range range);
+// These bytes have come home for the host to use, and for OMP2CUDA_WRITE have left the device.
+INTERNAL void omp2cuda_disturb_reaches(Range range, int use);

@@ -105,7 +105,8 @@ static bool run_task(Scan *scan, Task task) {
          address += sizeof(void *)) {
         uintptr_t word = word_at(address);
         if (word < FIRST_PAGE || word >> MAX_POINTER_BITS || word == latest) continue;
-        if (!follow(scan, level, latest = word)) return false;
+        if (++scan->pointers == scan->max_pointers || !follow(scan, level, latest = word))
+            return false;
     }
     return true;
 }

@@ -22,9 +22,10 @@ typedef struct {
 typedef struct {
     Depths depths;
     Found guarded, transient;
-    RangeSet unsent;    // the guarded memory that is new or disturbed
+    RangeSet unsent;    // the guarded memory that is new, or that the host has used
     RangeSet spans;     // what to mirror: all that was found, and the pointers' own values
     RangeSet constants; // the transient memory that is read-only and in no known object
+    size_t pointers, max_pointers; // followed so far, and when to give up, unless that is 0
 } Scan;
 
 // Neighbours share a span, and so a segment.

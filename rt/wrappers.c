@@ -28,13 +28,17 @@
         return __real_##name arguments;                                                            \
     }
 
+// The part for devices stands alone, so that without one the wrapper is a test and a jump.
 #define WRAP_ALLOCATOR(name, parameters, arguments, old_block, bytes)                              \
-    WRAPPER(void *, name, parameters) {                                                            \
-        if (!omp2cuda_has_device()) return __real_##name arguments;                                \
+    void *__real_##name parameters;                                                                \
+    static __attribute__((noinline)) void *noted_##name parameters {                               \
         if (old_block) omp2cuda_note_resize(old_block);                                            \
         void *block = __real_##name arguments;                                                     \
         if (block) omp2cuda_note_block(block, bytes);                                              \
         return block;                                                                              \
+    }                                                                                              \
+    WRAPPER(void *, name, parameters) {                                                            \
+        return omp2cuda_has_device() ? noted_##name arguments : __real_##name arguments;           \
     }
 
 #define WRAP_MMAP(name)                                                                            \

@@ -53,6 +53,23 @@ OMP2CUDA_INLINE omp2cuda_span omp2cuda_cover(omp2cuda_span all, double runs, omp
     return omp2cuda_between(omp2cuda_min(all.low, bytes.low), omp2cuda_max(all.high, bytes.high));
 }
 
+// A counter's values behind a test. Where none pass, the result is some nearby value.
+OMP2CUDA_INLINE omp2cuda_span omp2cuda_at_least(omp2cuda_span counter, long bound) {
+    return omp2cuda_between(omp2cuda_min(omp2cuda_max(counter.low, bound), counter.high),
+                            counter.high);
+}
+
+OMP2CUDA_INLINE omp2cuda_span omp2cuda_at_most(omp2cuda_span counter, long bound) {
+    return omp2cuda_between(counter.low,
+                            omp2cuda_max(omp2cuda_min(counter.high, bound), counter.low));
+}
+
+OMP2CUDA_INLINE omp2cuda_span omp2cuda_other_than(omp2cuda_span counter, long value) {
+    return value == counter.low    ? omp2cuda_at_least(counter, value + 1)
+           : value == counter.high ? omp2cuda_at_most(counter, value - 1)
+                                   : counter;
+}
+
 #define OMP2CUDA_NOTHING ((omp2cuda_span){0, -1, 0})
 
 OMP2CUDA_INLINE long omp2cuda_length(omp2cuda_span span) {
@@ -102,14 +119,26 @@ OMP2CUDA_INLINE long omp2cuda_piece_start(omp2cuda_cut cut, long piece) {
 #define OMP2CUDA_WIDER_TOO OMP2CUDA_APART
 #endif
 
-// Four vectors across where there are 32 registers, else two.
-OMP2CUDA_INLINE long omp2cuda_tile_bytes(long vector_bytes) {
-#ifdef __aarch64__
-    return 4 * vector_bytes;
+// A tile is four vectors across where there are 32 registers, else two. Clang would unroll the loop
+// over its lanes before vectorising it, unless it is told their number; that must be a constant.
+#if defined(__clang__)
+#ifdef __AVX512VL__
+#define omp2cuda_tile_bytes(vector_bytes) 256
 #else
-    return (vector_bytes == 64 ? 4 : 2) * vector_bytes;
+#define omp2cuda_tile_bytes(vector_bytes) 64
 #endif
-}
+#define OMP2CUDA_PRAGMA(text) _Pragma(#text)
+#define OMP2CUDA_WHOLE_TILE(element_bytes)                                                         \
+    OMP2CUDA_PRAGMA(clang loop unroll(disable) vectorize(assume_safety)                            \
+                        vectorize_width(omp2cuda_tile_bytes(0) / element_bytes))
+#else
+#ifdef __aarch64__
+#define omp2cuda_tile_bytes(vector_bytes) (4 * (vector_bytes))
+#else
+#define omp2cuda_tile_bytes(vector_bytes) (((vector_bytes) == 64 ? 4 : 2) * (vector_bytes))
+#endif
+#define OMP2CUDA_WHOLE_TILE(element_bytes) _Pragma("omp simd")
+#endif
 
 // A tiled loop is built for each width of vector that a machine running it might have. None of
 // them fuses a multiply and an add unless the user's flags allow that.

@@ -97,6 +97,9 @@ static void add_run(const Spread *spread, IrStmt *run, IrStmt *out) {
     if (tile->lanes) {
         nest = offset_loop(spread->lane, spread->from, spread->to, nest);
         request_simd(nest);
+        if (nest->directive && !nest->directive->clauses && spread->to == spread->width)
+            nest->directive =
+                ir_directive(ir_format("OMP2CUDA_WHOLE_TILE(%d)", (int)tile->element_bytes));
     }
     if (row) {
         nest = offset_loop(row, ir_long(0), ir_long(spread->row_count), nest);

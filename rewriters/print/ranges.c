@@ -20,39 +20,54 @@ static const char *runs_text(const Loop *loop) {
     return bounded(loop) ? ir_format("%s.runs", span_name(bounded(loop))) : "1";
 }
 
-static const char *plus_counters(Printer *printer, const char *sum, const Polynomial *poly,
-                                 const Loop *loop) {
-    if (!loop) return sum;
-    sum = plus_counters(printer, sum, poly, loop->parent);
-    return !poly_uses(poly, loop)
-               ? sum
-               : ir_format("omp2cuda_plus(%s, %s, %s)", sum,
-                           expr_text(printer, poly_expr(poly_stride(poly, loop))), span_name(loop));
-}
-
-// The values of a polynomial, and the "extra" ones after each.
-static const char *span_text(Printer *printer, const Polynomial *poly, const Loop *loop,
-                             int64_t extra) {
-    IrExpr *base = poly_expr(poly_stride(poly, NULL));
-    const char *start =
-        !extra ? ir_format("omp2cuda_just(%s)", expr_text(printer, base))
-               : ir_format("omp2cuda_between(%s, %s)", expr_text(printer, base),
-                           expr_text(printer, ir_binary(OP_ADD, base, ir_long(extra))));
-    return plus_counters(printer, start, poly, loop);
-}
-
 typedef struct {
     const Polynomial *offset;
     const Loop *loop;
     int64_t size;
+    const Limit *limits;
 } Piece;
+
+static const char *counter_text(Printer *printer, const Loop *loop, const Limit *limit) {
+    if (!limit) return span_name(loop);
+    const char *span = counter_text(printer, loop, limit->next);
+    const char *test = limit->test == OP_GE   ? "at_least"
+                       : limit->test == OP_LE ? "at_most"
+                                              : "other_than";
+    return limit->loop != loop ? span
+                               : ir_format("omp2cuda_%s(%s, %s)", test, span,
+                                           expr_text(printer, poly_expr(limit->bound)));
+}
+
+static const char *plus_counters(Printer *printer, const char *sum, const Piece *piece,
+                                 const Loop *loop) {
+    if (!loop) return sum;
+    sum = plus_counters(printer, sum, piece, loop->parent);
+    if (!poly_uses(piece->offset, loop)) return sum;
+    return ir_format("omp2cuda_plus(%s, %s, %s)", sum,
+                     expr_text(printer, poly_expr(poly_stride(piece->offset, loop))),
+                     counter_text(printer, loop, piece->limits));
+}
+
+static const char *piece_text(Printer *printer, const Piece *piece) {
+    IrExpr *base = poly_expr(poly_stride(piece->offset, NULL));
+    const char *start =
+        piece->size == 1
+            ? ir_format("omp2cuda_just(%s)", expr_text(printer, base))
+            : ir_format("omp2cuda_between(%s, %s)", expr_text(printer, base),
+                        expr_text(printer, ir_binary(OP_ADD, base, ir_long(piece->size - 1))));
+    return plus_counters(printer, start, piece, piece->loop);
+}
+
+static const char *span_text(Printer *printer, const Polynomial *poly, const Loop *loop) {
+    return piece_text(printer, &(Piece){poly, loop, 1, NULL});
+}
 
 // Neighbouring accesses, as in a stencil, become one.
 static void add_piece(GPtrArray **pieces, Piece piece) {
     piece.loop = bounded(piece.loop);
     IR_EACH(Piece, other, *pieces) {
         int64_t gap;
-        if (other->loop != piece.loop ||
+        if (other->loop != piece.loop || other->limits != piece.limits ||
             !poly_is_constant(poly_subtract(piece.offset, other->offset), &gap))
             continue;
         other->size = MAX(other->size, gap + piece.size) - MIN(gap, 0);
@@ -66,7 +81,7 @@ static void add_piece(GPtrArray **pieces, Piece piece) {
 
 static const char *cover_text(Printer *printer, const char *all, const Piece *piece) {
     return ir_format("omp2cuda_cover(%s, %s, %s)", all, runs_text(piece->loop),
-                     span_text(printer, piece->offset, piece->loop, piece->size - 1));
+                     piece_text(printer, piece));
 }
 
 // A write whose strides are the sizes of the loops inside it leaves no gaps. Returns the condition
@@ -115,7 +130,7 @@ static const char *print_range(Printer *printer, const Buffer *buffer) {
     if (buffer->is_unbounded || !buffer->accesses) return NULL;
     GPtrArray *pieces = NULL;
     IR_EACH(Access, access, buffer->accesses)
-        add_piece(&pieces, (Piece){access->offset, access->loop, access->size});
+        add_piece(&pieces, (Piece){access->offset, access->loop, access->size, access->limits});
     const char *name = fresh_name(printer, ir_format("%s_bytes", buffer->capture->var->name));
     IR_EACH(Piece, piece, pieces)
         print_line(printer, "%s%s = %s;", piece_at ? "" : "omp2cuda_span ", name,
@@ -127,11 +142,11 @@ void print_ranges(Printer *printer, const Site *site) {
     const GPtrArray *buffers = site->kernel.buffers;
     IR_EACH(Loop, loop, site->kernel.accesses->loops)
         if (loop->low)
-            print_line(
-                printer, "omp2cuda_span %s = omp2cuda_counter(%s, %s, %s, %" G_GINT64_FORMAT ");",
-                span_name(loop), runs_text(loop->parent),
-                span_text(printer, loop->low, loop->parent, 0),
-                span_text(printer, loop->high, loop->parent, 0), ABS(loop->form.step->integer));
+            print_line(printer,
+                       "omp2cuda_span %s = omp2cuda_counter(%s, %s, %s, %" G_GINT64_FORMAT ");",
+                       span_name(loop), runs_text(loop->parent),
+                       span_text(printer, loop->low, loop->parent),
+                       span_text(printer, loop->high, loop->parent), ABS(loop->form.step->integer));
     GPtrArray *ranges = NULL;
     IR_EACH(Buffer, buffer, buffers) ir_append(&ranges, print_range(printer, buffer));
     print_line(printer, "const omp2cuda_buffer buffers[] = {");
@@ -161,7 +176,8 @@ const char *row_tests_text(Printer *printer, const GPtrArray *tests) {
     IR_EACH(RowTest, test, tests) {
         GPtrArray *pieces = NULL;
         IR_EACH(Subscript, column, test->columns)
-            add_piece(&pieces, (Piece){column->offset, column->access->loop, column->access->size});
+            add_piece(&pieces, (Piece){column->offset, column->access->loop, column->access->size,
+                                       column->access->limits});
         const char *all = "OMP2CUDA_NOTHING";
         IR_EACH(Piece, piece, pieces) all = cover_text(printer, all, piece);
         ir_append_once(&conditions, ir_format("omp2cuda_length(%s) <= %s", all,
@@ -172,7 +188,7 @@ const char *row_tests_text(Printer *printer, const GPtrArray *tests) {
 
 static const char *assumption_text(Printer *printer, const Assumption *assumption) {
     const char *runs = runs_text(assumption->loop);
-    const char *span = span_text(printer, assumption->value, assumption->loop, 0);
+    const char *span = span_text(printer, assumption->value, assumption->loop);
     return assumption->is_bound
                ? ir_format("(%s == 0 || %s.low >= 0)", runs, span)
                : ir_format("omp2cuda_fits(%s, %s, %d)", runs, span, assumption->is_signed);

@@ -90,7 +90,8 @@ static void print_directive(Printer *printer, const IrDirective *directive) {
     IR_EACH(IrClause, clause, directive->clauses)
         g_string_append_printf(text, " %s(%s : %s)", clause->name, clause->kind,
                                expr_text(printer, clause->items->pdata[0]));
-    print_line(printer, "#pragma %s", text->str);
+    // A macro of the runtime's stands for a pragma that differs between compilers.
+    print_line(printer, g_str_has_prefix(text->str, "OMP2CUDA_") ? "%s" : "#pragma %s", text->str);
 }
 
 void print_items(Printer *printer, const IrStmt *block) {

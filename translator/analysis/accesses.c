@@ -1,7 +1,7 @@
 // Walks a kernel in program order, into its callees, with symbolic values for its variables.
 #include "translator/analysis/accesses.h"
 
-#include "translator/analysis/values.h"
+#include "translator/analysis/limits.h"
 
 enum { SHORT_LOOP = 8 };
 
@@ -13,6 +13,8 @@ typedef struct {
     GHashTable *scopes;    // IrVar to the Loop around its declaration
     GHashTable *untracked; // IrVar: the address is taken, or a jump may skip an assignment
     const IrExpr *discarded;
+    const Limit *limits;
+    bool has_labels; // a jump may pass the tests
     bool is_certain;
 } Walk;
 
@@ -66,6 +68,7 @@ static bool note_jump_targets(IrStmt *stmt, void *untracked) {
 
 static void find_untracked(Walk *walk, const IrStmt *code) {
     ir_walk_stmt(code, &(IrVisitor){note_jump_targets, note_address, walk->untracked});
+    walk->has_labels |= ir_stmt_has(code, STMT_LABEL) || ir_stmt_has(code, STMT_CASE);
     if (ir_stmt_has(code, STMT_LABEL))
         ir_walk_stmt(code, &(IrVisitor){.expr = note_any_assignment, .context = walk->untracked});
 }
@@ -98,6 +101,7 @@ static void record(Walk *walk, IrExpr *place, Value address, Access access) {
     if (address.root) {
         access.offset = address.polynomial;
         access.is_certain = walk->is_certain;
+        access.limits = walk->has_labels ? NULL : walk->limits;
         rely_on(walk, &address);
         place->access = add_access(walk, access, address.root);
         return;
@@ -139,13 +143,28 @@ static void walk_assignment(Walk *walk, IrExpr *expr) {
 }
 
 // Walks code that may not run; what it assigns is unknown afterwards.
-static void walk_maybe(Walk *walk, IrStmt *stmt) {
+static void walk_maybe(Walk *walk, IrStmt *stmt, const Limit *limits) {
     if (!stmt) return;
     bool was_certain = walk->is_certain;
+    const Limit *outer = walk->limits;
     walk->is_certain = false;
+    walk->limits = limits;
     walk_stmt(walk, stmt);
+    walk->limits = outer;
     forget(walk, assigned_in(stmt));
     walk->is_certain = was_certain;
+}
+
+static const Limit *limits_if(Walk *walk, const IrExpr *condition, bool holds) {
+    return add_limits(walk->limits, &walk->values, condition, holds);
+}
+
+static void walk_choice(Walk *walk, IrExpr *condition, IrStmt *if_true, IrStmt *if_false) {
+    const Limit *when_true = limits_if(walk, condition, true),
+                *when_false = limits_if(walk, condition, false);
+    walk_expr(walk, condition);
+    walk_maybe(walk, if_true, when_true);
+    walk_maybe(walk, if_false, when_false);
 }
 
 static void declare(Walk *walk, IrVar *var, Value value) {
@@ -216,9 +235,10 @@ static void walk_expr(Walk *walk, IrExpr *expr) {
         walk_call(walk, expr);
     } else if (expr->kind == EXPR_SELECT || expr->op == OP_LOGICAL_AND ||
                expr->op == OP_LOGICAL_OR) {
-        walk_expr(walk, expr->a);
-        walk_maybe(walk, ir_evaluate(expr->b));
-        if (expr->c) walk_maybe(walk, ir_evaluate(expr->c));
+        if (expr->op == OP_LOGICAL_OR)
+            walk_choice(walk, expr->a, NULL, ir_evaluate(expr->b));
+        else
+            walk_choice(walk, expr->a, ir_evaluate(expr->b), ir_evaluate(expr->c));
     } else {
         walk_expr(walk, expr->a);
         walk_expr(walk, expr->b);
@@ -314,10 +334,20 @@ static void walk_loop(Walk *walk, IrStmt *stmt) {
     forget(walk, changed);
 }
 
-static void walk_branches(Walk *walk, IrStmt *stmt) {
-    walk_expr(walk, stmt->condition);
-    walk_maybe(walk, stmt->body);
-    walk_maybe(walk, stmt->otherwise);
+static void walk_block(Walk *walk, IrStmt *block) {
+    const Limit *outer = walk->limits;
+    IR_EACH(IrStmt, item, block->items) {
+        const IrStmt *branch = item->kind == STMT_IF && !item->otherwise ? item->body : NULL;
+        if (branch && ir_count(branch->items))
+            branch = branch->items->pdata[branch->items->len - 1];
+        bool skips_rest = branch && (branch->kind == STMT_CONTINUE || branch->kind == STMT_RETURN);
+        const Limit *afterwards =
+            skips_rest ? limits_if(walk, item->condition, false) : walk->limits;
+        walk_stmt(walk, item);
+        walk->limits = afterwards;
+        if (walk->is_certain && loop_body_jumps(item, true)) walk->is_certain = false;
+    }
+    walk->limits = outer;
 }
 
 static void walk_declaration(Walk *walk, IrVar *var) {
@@ -334,14 +364,9 @@ static void walk_stmt(Walk *walk, IrStmt *stmt) {
     case STMT_DECLARE:
         IR_EACH(IrVar, var, stmt->vars) walk_declaration(walk, var);
         break;
-    case STMT_BLOCK:
-        IR_EACH(IrStmt, item, stmt->items) {
-            walk_stmt(walk, item);
-            if (walk->is_certain && loop_body_jumps(item, true)) walk->is_certain = false;
-        }
-        break;
+    case STMT_BLOCK: walk_block(walk, stmt); break;
     case STMT_IF:
-    case STMT_SWITCH: walk_branches(walk, stmt); break;
+    case STMT_SWITCH: walk_choice(walk, stmt->condition, stmt->body, stmt->otherwise); break;
     case STMT_FOR:
     case STMT_WHILE:
     case STMT_DO: walk_loop(walk, stmt); break;

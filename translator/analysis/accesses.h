@@ -22,16 +22,25 @@ typedef struct Loop {
     guint first_access, end_access;
 } Loop;
 
+// "counter test bound" holds, where the test is OP_GE, OP_LE or OP_NE and the bound is invariant.
+typedef struct Limit {
+    const struct Limit *next;
+    const Loop *loop;
+    IrOp test;
+    const Polynomial *bound;
+} Limit;
+
 typedef struct Access {
     const IrExpr *place;
     IrVar *root;              // a pointer parameter, or a variable of the thread
     const Polynomial *offset; // in bytes; NULL if unknown
     int64_t size;
     bool is_shared, is_read, is_write;
-    bool commutes;   // an atomic addition whose result nothing uses
-    bool is_certain; // it happens in every iteration of its loops
-    Loop *loop;      // the innermost around it, or NULL
-    Loop *scope;     // for a variable of the thread, the innermost loop around its declaration
+    bool commutes;       // an atomic addition whose result nothing uses
+    bool is_certain;     // it happens in every iteration of its loops
+    Loop *loop;          // the innermost around it, or NULL
+    Loop *scope;         // for a variable of the thread, the innermost loop around its declaration
+    const Limit *limits; // from the tests around it
 } Access;
 
 // What the polynomials take for granted and the launcher must test: that 32-bit arithmetic does

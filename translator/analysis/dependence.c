@@ -4,7 +4,8 @@
 #include <isl/options.h>
 #include <isl/set.h>
 
-enum { MAX_OPERATIONS = 200000, MAX_PAIRS = 4000, MAX_DIMENSIONS = 8 };
+// Past these limits a loop is taken to carry a dependence.
+enum { MAX_OPERATIONS = 200000, MAX_SOLVED_PAIRS = 300, MAX_FLAT_ACCESSES = 4, MAX_DIMENSIONS = 8 };
 
 // An access's offset, split along strides. Each part is affine, and counted in its stride.
 typedef struct {
@@ -18,7 +19,9 @@ typedef struct {
     // Ascending. The first is one byte, so that accesses of different sizes can be compared.
     Term strides[MAX_DIMENSIONS];
     int dimensions;
+    GPtrArray *common; // outer loops that move all of them alike
     GPtrArray *splits;
+    int solved_pairs;
 } Query;
 
 // ---- The conflict between two accesses, as an isl set
@@ -121,13 +124,27 @@ static bool may_conflict(const Query *query, const Split *a, const Split *b) {
     return !is_empty(&problem);
 }
 
-static bool any_conflict(const Query *query) {
-    int pairs = 0;
+// Most pairs need no solver: a subscript that is the same in both tells the iterations apart.
+static bool is_plainly_apart(const Query *query, const Split *a, const Split *b) {
+    for (int d = 1; d < query->dimensions; d++) {
+        const Polynomial *part = a->parts[d];
+        bool tells = poly_uses(part, query->loop) && poly_equal(part, b->parts[d]);
+        for (int k = 0; tells && k < part->count; k++) {
+            const Loop *loop = term_loop(&part->terms[k]);
+            tells = !loop || loop == query->loop || !loop_encloses(query->scope, loop);
+        }
+        if (tells) return true;
+    }
+    return false;
+}
+
+static bool any_conflict(Query *query) {
+    query->solved_pairs = 0;
     IR_EACH(Split, a, query->splits) {
         if (!a->access->is_write) continue;
         IR_EACH(Split, b, query->splits) {
-            if (b->access->is_write && b_at < a_at) continue;
-            if (++pairs > MAX_PAIRS || may_conflict(query, a, b)) return true;
+            if ((b->access->is_write && b_at < a_at) || is_plainly_apart(query, a, b)) continue;
+            if (++query->solved_pairs > MAX_SOLVED_PAIRS || may_conflict(query, a, b)) return true;
         }
     }
     return false;
@@ -162,13 +179,18 @@ static void add_stride(Query *query, const Term *term) {
 
 // What every access adds alike, and the scope does not change, cannot cause a conflict.
 static bool is_common(const Query *query, const Term *term) {
-    const Loop *loop = term_loop(term);
-    if (!loop || loop_encloses(query->scope, loop)) return false;
+    return ir_contains(query->common, term_loop(term));
+}
+
+static void find_common_loops(Query *query) {
     const Access *first = query->accesses->pdata[0];
-    IR_EACH(Access, access, query->accesses)
-        if (!poly_equal(poly_stride(access->offset, loop), poly_stride(first->offset, loop)))
-            return false;
-    return true;
+    for (const Loop *loop = query->scope->parent; loop; loop = loop->parent) {
+        const Polynomial *stride = poly_stride(first->offset, loop);
+        bool is_alike = true;
+        IR_EACH(Access, access, query->accesses)
+            is_alike &= poly_equal(poly_stride(access->offset, loop), stride);
+        if (is_alike) ir_append(&query->common, loop);
+    }
 }
 
 static void place_term(const Query *query, Split *split, Term term) {
@@ -237,10 +259,7 @@ static bool add_row_test(const Query *query, int dimension, GPtrArray **tests) {
     return true;
 }
 
-static bool root_is_independent(Query *query, GPtrArray **tests) {
-    query->strides[0] = (Term){.coefficient = 1};
-    query->dimensions = 1;
-    if (split_accesses(query) && !any_conflict(query)) return true;
+static bool is_independent_by_rows(Query *query, GPtrArray **tests) {
     IR_EACH(Access, access, query->accesses)
         for (int k = 0; k < access->offset->count; k++) {
             const Term *term = &access->offset->terms[k];
@@ -250,6 +269,22 @@ static bool root_is_independent(Query *query, GPtrArray **tests) {
     for (int d = 1; d < query->dimensions; d++)
         if (!add_row_test(query, d, tests)) return false;
     return true;
+}
+
+// Reading offsets as rows is quicker, but a proof on flat offsets needs no test at run time.
+static bool root_is_independent(Query *query, GPtrArray **tests) {
+    GPtrArray *row_tests = NULL;
+    find_common_loops(query);
+    query->strides[0] = (Term){.coefficient = 1};
+    query->dimensions = 1;
+    bool holds_by_rows = is_independent_by_rows(query, &row_tests);
+    if (holds_by_rows && !row_tests) return true;
+    query->dimensions = 1;
+    bool is_worth_trying = !holds_by_rows || query->accesses->len <= MAX_FLAT_ACCESSES;
+    if (is_worth_trying && split_accesses(query) && !any_conflict(query)) return true;
+    if (holds_by_rows)
+        IR_EACH(RowTest, test, row_tests) ir_append(tests, test);
+    return holds_by_rows;
 }
 
 static bool repeats(const GPtrArray *accesses, const Access *access) {

@@ -54,12 +54,22 @@ static bool skip_scratch_loop(IrStmt *stmt, void *context) {
     return false;
 }
 
+// main runs once, so what it does before the loop cannot see what the loop leaves.
+static bool is_over_before_loop(const Site *site, const IrFunction *function, const IrVar *var) {
+    return function == site->function && g_str_equal(function->name, "main") &&
+           !flow_is_live_after(function->body, site->stmt, var, false);
+}
+
 bool is_threadprivate_scratch(const Site *site, const IrVar *var, bool *starts_filled) {
     const IrVar *shared = var->canonical;
     Uses uses = {.var = var, .is_set_elsewhere = shared->init != NULL};
     IR_EACH(IrUnit, unit, site->program->units)
-        IR_EACH(IrFunction, function, unit->functions)
-            ir_walk_stmt(function->body, &(IrVisitor){skip_scratch_loop, note_use, &uses});
+        IR_EACH(IrFunction, function, unit->functions) {
+            if (is_over_before_loop(site, function, var))
+                uses.is_set_elsewhere = true;
+            else
+                ir_walk_stmt(function->body, &(IrVisitor){skip_scratch_loop, note_use, &uses});
+        }
     *starts_filled = uses.is_set_elsewhere;
     bool is_all_seen = shared->storage == STORAGE_STATIC || site->program->is_closed;
     return is_all_seen && !uses.is_read_elsewhere && flow_of(site->stmt->body, var).is_read;

@@ -4,6 +4,7 @@
 #include "rewriters/cpu/tile.h"
 #include "rewriters/gpu/plan.h"
 #include "rewriters/loops/schedule.h"
+#include "rewriters/loops/sweeps.h"
 
 static const char *counter_name(const Dimension *dimension) {
     return ir_format("'%s'", dimension->counter->name);
@@ -76,7 +77,19 @@ static void explain_inner_loops(Site *site) {
     }
 }
 
+static void explain_sweep(Site *site, GPtrArray **remarks) {
+    if (site->refusal) return;
+    site->remarks = NULL;
+    site_remark(site, REMARK_NOTE, NULL, "sweep",
+                "this serial loop runs on the device when its data is there");
+    ir_append(remarks, site->remarks->pdata[0]);
+}
+
 void explain_site(Site *site, GPtrArray **remarks) {
+    if (is_sweep(site)) {
+        explain_sweep(site, remarks);
+        return;
+    }
     const char *construct = site->stmt->directive->name;
     GPtrArray *warnings = site->remarks;
     site->remarks = NULL;

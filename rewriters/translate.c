@@ -10,10 +10,13 @@
 #include "rewriters/host/editor.h"
 #include "rewriters/host/launches.h"
 #include "rewriters/loops/schedule.h"
+#include "rewriters/loops/sweeps.h"
 #include "rewriters/print/files.h"
 #include "rewriters/regions/reach.h"
 #include "rewriters/regions/regions.h"
 #include "rewriters/regions/results.h"
+
+enum { DEVICE_BACKENDS = BACKEND_CUDA | BACKEND_OPENCL };
 
 typedef struct {
     Translation *translation;
@@ -55,6 +58,8 @@ static void find_loops(State *state) {
     IR_EACH(IrUnit, unit, state->program.units)
         find_sites(&state->program, unit, &state->sites,
                    &((TranslationUnit *)state->outputs->pdata[unit_at])->remarks);
+    if (state->translation->options->backends & DEVICE_BACKENDS)
+        find_sweeps(&state->program, &state->sites);
     refuse_inner_simd(&state->program, state->sites);
     IR_EACH(Site, site, state->sites)
         if (!editor_can_edit(g_hash_table_lookup(state->editors, site->unit), site->stmt->span))
@@ -65,8 +70,8 @@ static void plan(State *state) {
     unsigned backends = state->translation->options->backends;
     IR_EACH(Site, site, state->sites) {
         if (site->refusal) continue;
-        if (backends & (BACKEND_CUDA | BACKEND_OPENCL)) plan_device(site);
-        if (backends & BACKEND_CPU && !site->needs_original) plan_cpu(site);
+        if (backends & DEVICE_BACKENDS) plan_device(site);
+        if (backends & BACKEND_CPU && !site->needs_original && !is_sweep(site)) plan_cpu(site);
         if (!site->device && !site->cpu)
             site_refuse(site, NULL, "schedule", "on the CPU, only the loop as written will do");
     }
@@ -75,6 +80,7 @@ static void plan(State *state) {
 static void edit_host(State *state) {
     IR_EACH(Site, site, state->sites) {
         repair_sharing(site, state->editors);
+        if (site->refusal && is_sweep(site)) restore_sweep(site);
         if (site->refusal) continue;
         LaunchPoint *point = insert_launch(site, state->editors);
         if (site->device) ir_append(&state->launch_points, point);
@@ -87,13 +93,12 @@ static void guard(State *state) {
 
 static void print(State *state) {
     unsigned backends = state->translation->options->backends;
-    guint next_site = 0;
+
     IR_EACH(IrUnit, unit, state->program.units) {
         TranslationUnit *output = state->outputs->pdata[unit_at];
         GPtrArray *sites = NULL;
-        for (; next_site < ir_count(state->sites); next_site++) {
-            Site *site = state->sites->pdata[next_site];
-            if (site->unit != unit) break;
+        IR_EACH(Site, site, state->sites) {
+            if (site->unit != unit) continue;
             explain_site(site, &output->remarks);
             if (!site->refusal) ir_append(&sites, site);
         }

@@ -20,6 +20,8 @@ enum {
     OMP2CUDA_HAS_CPU = 2, // the launcher has tuned CPU code
     // Without a device the original is as good, so the CPU code runs only when it is asked for.
     OMP2CUDA_PREFERS_ORIGINAL = 4,
+    // A serial loop, which goes to a device only after its data. Runs on the host are not counted.
+    OMP2CUDA_SWEEP = 8,
 };
 
 typedef struct {

@@ -98,6 +98,7 @@ static bool offer_to_device(const omp2cuda_launch *launch, bool has_witness) {
     if (omp2cuda_device.is_unusable) return false;
     note_launching_thread();
     if (!omp2cuda_find_footprint(launch, &footprint)) return false;
+    if (launch->site->flags & OMP2CUDA_SWEEP && !omp2cuda_lies_on_device(&footprint)) return false;
     const omp2cuda_variant *variant = choose_variant(launch, &footprint, has_witness);
     return variant && (device_is_named() || omp2cuda_suits_gpu(launch, variant, &footprint)) &&
            run_beside_handlers(launch, &footprint, has_witness);
@@ -118,9 +119,16 @@ static bool try_device(const omp2cuda_launch *launch, bool has_witness) {
     return has_run;
 }
 
+// Each thread's own copy of a small table serves as well as another's. It is never on a device.
+static bool are_equal_copies(const omp2cuda_buffer *a, const omp2cuda_buffer *b) {
+    return (a->flags & (OMP2CUDA_NAMED | OMP2CUDA_WRITE | OMP2CUDA_FOLLOWS)) == OMP2CUDA_NAMED &&
+           a->object_bytes <= OMP2CUDA_SMALL_OBJECT &&
+           !memcmp((const void *)a->base, (const void *)b->base, a->object_bytes);
+}
+
 static bool same_buffer(const omp2cuda_buffer *a, const omp2cuda_buffer *b) {
-    return a->base == b->base && a->begin == b->begin && a->end == b->end && a->flags == b->flags &&
-           a->object_bytes == b->object_bytes;
+    return a->begin == b->begin && a->end == b->end && a->flags == b->flags &&
+           a->object_bytes == b->object_bytes && (a->base == b->base || are_equal_copies(a, b));
 }
 
 static bool same_arguments(const omp2cuda_launch *a, const omp2cuda_launch *b) {
@@ -179,7 +187,7 @@ omp2cuda_placement omp2cuda_place(const omp2cuda_launch *launch) {
         omp2cuda_fetch_buffers(launch);
     }
     bool is_tuned = prefers_tuned_code(launch->site);
-    if (omp2cuda_keeps_stats)
+    if (omp2cuda_keeps_stats && !(launch->site->flags & OMP2CUDA_SWEEP))
         omp2cuda_begin_host_run(launch->site, is_tuned ? PATH_CPU : PATH_ORIGINAL);
     return is_tuned ? OMP2CUDA_RUN_CPU : OMP2CUDA_RUN_ORIGINAL;
 }

@@ -23,15 +23,24 @@ static double width_of(const omp2cuda_variant *variant) {
     return widest;
 }
 
-static size_t bytes_only_on_device(const omp2cuda_launch *launch, const Footprint *footprint) {
-    if (launch->reach) return omp2cuda_blocking(OMP2CUDA_READ)->bytes;
+// What the host would have to fetch before it reads, or also to drop before it writes.
+static size_t bytes_in_the_way(const Footprint *footprint, bool counts_writes) {
     size_t bytes = 0;
-    for (size_t i = 0; i < footprint->piece_count; i++)
-        EACH_RUN(run, omp2cuda_first_in, omp2cuda_blocking(OMP2CUDA_READ),
-                 footprint->pieces[i].range) {
+    for (size_t i = 0; i < footprint->piece_count; i++) {
+        const Piece *piece = &footprint->pieces[i];
+        bool is_written = counts_writes && piece->is_written;
+        EACH_RUN(run, omp2cuda_first_in,
+                 omp2cuda_blocking(is_written ? OMP2CUDA_UPDATE : OMP2CUDA_READ), piece->range) {
             bytes += size_of(run);
         }
+    }
     return bytes;
+}
+
+bool omp2cuda_lies_on_device(const Footprint *footprint) {
+    size_t all = 0;
+    for (size_t i = 0; i < footprint->piece_count; i++) all += size_of(footprint->pieces[i].range);
+    return all > OMP2CUDA_SMALL_OBJECT && bytes_in_the_way(footprint, true) >= all / 4;
 }
 
 bool omp2cuda_suits_gpu(const omp2cuda_launch *launch, const omp2cuda_variant *variant,
@@ -46,7 +55,9 @@ bool omp2cuda_suits_gpu(const omp2cuda_launch *launch, const omp2cuda_variant *v
         return is_worthy && forgone_seconds >= DRIVER_START_SECONDS;
     }
     if (is_worthy) return true;
-    double stranded = (double)bytes_only_on_device(launch, footprint);
+    double stranded =
+        (double)(launch->reach ? omp2cuda_blocking(OMP2CUDA_READ)->bytes
+                               : bytes_in_the_way(footprint, launch->site->flags & OMP2CUDA_SWEEP));
     return stranded > 0 &&
            gpu_seconds < cpu_seconds + ROUND_TRIP_SECONDS + stranded / ROUND_TRIP_BYTES_PER_SECOND;
 }

@@ -3,6 +3,7 @@
 
 #include "rewriters/cpu/plan.h"
 #include "rewriters/gpu/plan.h"
+#include "rewriters/loops/sweeps.h"
 #include "rewriters/print/files.h"
 #include "rewriters/regions/results.h"
 #include "rewriters/regions/updates.h"
@@ -39,6 +40,7 @@ const char *launcher_prototype(const Site *site) {
 
 static const char *flags_text(const Site *site) {
     const char *flags = site->kind == SITE_TEAM ? " | OMP2CUDA_IN_TEAM" : "";
+    if (is_sweep(site)) flags = " | OMP2CUDA_SWEEP";
     if (site->cpu) flags = ir_format("%s | OMP2CUDA_HAS_CPU", flags);
     if (site->cpu && (site->kind == SITE_SIMD || site->kernel.segments))
         flags = ir_format("%s | OMP2CUDA_PREFERS_ORIGINAL", flags);
@@ -83,6 +85,7 @@ static void print_decline(Printer *printer, const char *condition) {
 // A loop that the user keeps on one thread may count on its order.
 static void print_early_exits(Printer *printer, const Site *site) {
     const Kernel *kernel = &site->kernel;
+    if (is_sweep(site)) print_line(printer, "if (!omp2cuda_resident()) return 0;");
     IR_EACH(IrExpr, count, kernel->counts)
         if (count->kind != EXPR_INT || !count->integer)
             print_line(printer, "if (%s == 0) return 0;", expr_text(printer, count));

@@ -20,7 +20,8 @@ typedef struct {
     IrExpr *linear_step;
     bool is_reduction;
     Combiner combiner;
-    const IrExpr *section; // the reduction clause's item, if that is no scalar
+    const IrReduction *declared; // stands in for the combiner, if set
+    const IrExpr *section;       // the reduction clause's item, if that is no scalar
 } PrivateVariable;
 
 // What a loop and its callees refer to.
@@ -59,6 +60,8 @@ typedef struct {
     IrVar *when;   // for the latest value: the number of the iteration that assigned it
     IrVar *target; // points to the user's variable
     bool is_order_free;
+    IrFunction *fold; // (total, part) to the new total; stands in for the combiner, if set
+    IrVar *is_set;    // beside a fold, which has no known identity
 } Reduction;
 
 // A pointer through which the kernel reaches shared memory.
@@ -149,6 +152,7 @@ typedef struct {
     GPtrArray *thread_numbers; // IrVar: those that hold nothing but the thread's number
     GPtrArray *partials;       // IrStmt: accumulations that a device makes atomically
     GPtrArray *borrowed;       // IrVar: private ones of which a device uses one thread's
+    GPtrArray *copied_in;      // IrVar: threadprivate ones that "copyin" lists
     bool needs_original;       // on the CPU, only the user's own code will do
     GPtrArray *repairs;        // PrivateVariable: those among them that the source forgot
 

@@ -218,6 +218,9 @@ _Noreturn void omp2cuda_libc___assert_fail(const char *test, const char *file, u
 
 // ---- What the device preludes supply, for the CPU
 
+int omp_get_num_teams(void);
+int omp_get_team_num(void);
+
 #define omp2cuda_reach(segments, address) ((unsigned char *)(address))
 
 #define OMP2CUDA_INFINITY __builtin_inf()

@@ -66,6 +66,23 @@ static const char *argument_text(const Site *site, const Capture *capture, GHash
     }
 }
 
+// A launcher takes the variable's address. Several variables may share the keyword.
+static void drop_register(const Site *site, Editor *editor, const IrVar *var) {
+    static GHashTable *dropped;
+    if (!dropped) dropped = g_hash_table_new(NULL, NULL);
+    int at = var->register_token;
+    if (at && g_hash_table_add(dropped, &g_array_index(site->unit->source.tokens, IrToken, at)))
+        editor_wrap(editor, (IrSpan){var->location, at, at}, "/*", "*/");
+}
+
+// The threads keep what "copyin" gives them for later regions.
+static const char *copyin_text(const Site *site) {
+    const char *names = "";
+    IR_EACH(IrVar, var, site->copied_in)
+        names = ir_format("%s%s%s", names, var_at ? ", " : "", var->name);
+    return *names ? ir_format(" else { _Pragma(\"omp parallel copyin(%s)\") {} }", names) : "";
+}
+
 LaunchPoint *insert_launch(const Site *site, GHashTable *editors) {
     Editor *editor = g_hash_table_lookup(editors, site->unit);
     LaunchPoint *point = IR_NEW(LaunchPoint);
@@ -75,6 +92,7 @@ LaunchPoint *insert_launch(const Site *site, GHashTable *editors) {
         if (capture->kind == CAPTURE_DERIVED) continue;
         arguments = ir_format("%s%s%s", arguments, *arguments ? ", " : "",
                               argument_text(site, capture, editors));
+        if (capture->kind == CAPTURE_ADDRESS) drop_register(site, editor, capture->source->var);
         if (capture->kind == CAPTURE_ADDRESS)
             ir_append(&point->objects, capture->source->var->canonical);
         else if (capture->kind == CAPTURE_EXPRESSION)
@@ -85,6 +103,6 @@ LaunchPoint *insert_launch(const Site *site, GHashTable *editors) {
     editor_add_prologue(editor, ir_format("%s;\n", launcher_prototype(site)));
     editor_wrap(editor, site->stmt->span,
                 ir_format("{ if (!%s(%s)) {", launcher_name(site), arguments),
-                "omp2cuda_loop_done(); } }");
+                ir_format("omp2cuda_loop_done(); }%s }", copyin_text(site)));
     return point;
 }

@@ -228,6 +228,8 @@ static void write_node(Writer *writer, const IrExpr *expr) {
         put(writer, "]");
         break;
     case EXPR_CALL:
+        // Naming a complex type brings in the prelude that has its functions.
+        if (ir_is_complex(expr->type)) declaration_text(writer->printer, expr->type, "");
         put(writer, ir_format("%s(", callee_text(writer->printer, expr->function)));
         write_list(writer, expr->items);
         put(writer, ")");

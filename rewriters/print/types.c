@@ -63,7 +63,22 @@ static const char *define_record(Printer *printer, const IrType *type) {
     return define_once(printer, name, ir_format("%s;\n", text->str));
 }
 
+static const char COMPLEX_PRELUDE[] = {
+#include "complex.prelude.inc"
+    0};
+
+// The types come with their functions, in the same words for each dialect.
+static const char *complex_text(Printer *printer, const IrType *type) {
+    if (g_hash_table_insert(printer->defined, (void *)COMPLEX_PRELUDE, NULL))
+        g_string_append_printf(
+            printer->out, "\n#define OMP2CUDA_HELPER %s\n#define OMP2CUDA_LIBM(name) %sname\n%s",
+            printer->dialect == DIALECT_OPENCL ? "static inline" : "OMP2CUDA_INLINE",
+            printer->dialect == DIALECT_C ? "__builtin_##" : "", COMPLEX_PRELUDE);
+    return type->size == 2 * sizeof(float) ? "omp2cuda_cfloat" : "omp2cuda_cdouble";
+}
+
 static const char *record_text(Printer *printer, const IrType *type) {
+    if (ir_is_complex(type)) return complex_text(printer, type);
     const char *name = g_hash_table_lookup(printer->defined, type->record);
     if (!name)
         g_hash_table_insert(printer->defined, type->record,
@@ -73,7 +88,7 @@ static const char *record_text(Printer *printer, const IrType *type) {
 
 const char *field_name(Printer *printer, const IrType *record, const IrField *field) {
     record_text(printer, record);
-    return g_hash_table_lookup(printer->defined, field);
+    return ir_is_complex(record) ? field->name : g_hash_table_lookup(printer->defined, field);
 }
 
 static const char *base_text(Printer *printer, const IrType *type) {

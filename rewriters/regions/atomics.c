@@ -148,6 +148,45 @@ IrStmt *lower_partial(Lowering *lowering, const IrStmt *stmt) {
     return sole_statement(block);
 }
 
+typedef struct {
+    const IrExpr *place;
+    bool is_private;
+} Reads;
+
+// No other critical section can change what an update reads from the callee's own variables.
+static bool check_read(IrExpr *expr, void *context) {
+    Reads *reads = context;
+    const IrVar *var = expr->kind == EXPR_LOAD ? ir_named_object(expr->a) : NULL;
+    bool is_own = var && (var->storage == STORAGE_AUTO || var->storage == STORAGE_PARAMETER);
+    bool is_base = var && var == base_variable(reads->place) && var->type->kind == TYPE_POINTER;
+    if (expr->kind == EXPR_CALL || expr->kind == EXPR_ASSIGN ||
+        (expr->kind == EXPR_LOAD && !is_own && !is_base))
+        reads->is_private = false;
+    return true;
+}
+
+IrStmt *lower_callee_critical(Lowering *lowering, const IrStmt *stmt) {
+    allow_critical(lowering->site, stmt);
+    GPtrArray *items = stmt->body->items;
+    if (stmt->body->kind != STMT_BLOCK) ir_append(&items, stmt->body);
+    IrStmt *block = ir_block();
+    IR_EACH(IrStmt, item, items) {
+        Update update = {0};
+        bool accumulates = read_accumulation(item, &update);
+        Reads reads = {update.place, accumulates};
+        IrVisitor visitor = {.expr = check_read, .context = &reads};
+        ir_walk_expr(update.place, &visitor);
+        ir_walk_expr(update.operand, &visitor);
+        if (reads.is_private)
+            ir_add(block, lower_partial(lowering, item));
+        else
+            site_refuse(lowering->site, &item->span, "critical",
+                        "the 'critical' section in '%s' does more than accumulate",
+                        lowering->function->name);
+    }
+    return block;
+}
+
 IrStmt *lower_atomic(Lowering *lowering, const IrStmt *stmt) {
     Site *site = lowering->site;
     Atomic atomic;

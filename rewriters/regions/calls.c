@@ -6,12 +6,6 @@
 
 enum { MAX_CALLEE_COPIES = 2000 };
 
-static IrType *float_type(bool is_float) {
-    static IrType types[] = {{TYPE_FLOAT, sizeof(double), sizeof(double), .spelling = "double"},
-                             {TYPE_FLOAT, sizeof(float), sizeof(float), .spelling = "float"}};
-    return &types[is_float];
-}
-
 static IrExpr *refuse_call(Lowering *lowering, const IrExpr *call, const char *id,
                            const char *reason) {
     site_refuse(lowering->site, &call->span, id, "it calls '%s', %s", call->function->name, reason);
@@ -32,7 +26,7 @@ static IrExpr *lower_libm(Lowering *lowering, const IrExpr *call, const MathFunc
         return refuse_call(lowering, call, "call-mismatch", "with the wrong arguments");
     const char *name = function->same_as ? ir_format("%s%s", function->same_as, is_float ? "f" : "")
                                          : call->function->name;
-    IrType *real = float_type(is_float);
+    IrType *real = ir_real_type(is_float ? sizeof(float) : sizeof(double));
     IrExpr *lowered = ir_intrinsic(name, function->same_as ? real : call->type, NULL);
     IR_EACH(IrExpr, argument, call->items) {
         char kind = function->parameters[argument_at];
@@ -53,6 +47,7 @@ static IrExpr *lower_library_call(Lowering *lowering, const IrExpr *call) {
     bool is_float;
     const MathFunction *libm = math_function(name, &is_float);
     if (libm) return lower_libm(lowering, call, libm, is_float);
+    if (complex_function(name)) return lower_complex_call(lowering, call, complex_function(name));
     if (ir_count(call->items) != 1)
         return refuse_call(lowering, call, "call-mismatch", "with the wrong arguments");
     IrType *type;
@@ -141,6 +136,35 @@ static bool is_inside(const Lowering *lowering, const IrFunction *function) {
            (lowering->caller && is_inside(lowering->caller, function));
 }
 
+static bool find_inner_team(IrStmt *stmt, void *found) {
+    *(bool *)found |= stmt->kind == STMT_OMP && ir_directive_has(stmt->directive, "parallel");
+    return true;
+}
+
+// Whether a launcher gets the answer that the loop's body would.
+static bool is_known_at_launch(const Site *site, const char *name) {
+    const IrDirective *directive = site->stmt->directive;
+    if (ir_directive_has(directive, "target") || ir_directive_has(directive, "teams")) return false;
+    if (!strcmp(name, "omp_get_num_teams") || !strcmp(name, "omp_get_team_num")) return true;
+    bool starts_team = false;
+    ir_walk_stmt(site->stmt, &(IrVisitor){.stmt = find_inner_team, .context = &starts_team});
+    return !starts_team &&
+           (!strcmp(name, "omp_get_num_threads") || !strcmp(name, "omp_get_max_threads"));
+}
+
+static IrExpr *lower_query(Lowering *lowering, const IrExpr *call) {
+    Site *site = lowering->site;
+    const char *name = call->function->name;
+    if (!is_known_at_launch(site, name))
+        return refuse_call(lowering, call, "thread-identity",
+                           "which depends on the team of threads");
+    IrExpr *answer =
+        site_derive(site, name + strlen("omp_get_"), ir_intrinsic(name, call->type, NULL));
+    site_capture(site, ir_loaded_var(answer))->is_private =
+        site->kind == SITE_TEAM && !strcmp(name, "omp_get_max_threads");
+    return answer;
+}
+
 IrExpr *lower_call(Lowering *lowering, const IrExpr *call) {
     if (!call->function) {
         site_refuse(lowering->site, &call->span, "indirect-call", "it calls through a pointer");
@@ -154,8 +178,7 @@ IrExpr *lower_call(Lowering *lowering, const IrExpr *call) {
         return ir_int(call->type, 1);
     if (!lowering->caller && is_thread_number(lowering->site, call)) return ir_int(call->type, 0);
     if (!callee && g_str_has_prefix(call->function->name, "omp_"))
-        return refuse_call(lowering, call, "thread-identity",
-                           "which depends on the team of threads");
+        return lower_query(lowering, call);
     if (!callee)
         return refuse_call(lowering, call, "unknown-callee",
                            call->function->is_library ? "which devices do not have"

@@ -1,5 +1,8 @@
 // Values that the host code hands to a kernel.
+#include <string.h>
+
 #include "rewriters/regions/lowering.h"
+#include "rewriters/regions/updates.h"
 #include "translator/analysis/effects.h"
 
 static bool same_source(const IrExpr *a, const IrExpr *b) {
@@ -7,14 +10,32 @@ static bool same_source(const IrExpr *a, const IrExpr *b) {
     return ir_equal(a, b);
 }
 
+// After "#define grid (*grid)", no text can name the variable itself.
+static bool is_hidden_by_macro(const Site *site, const IrVar *var) {
+    const IrToken *tokens = &g_array_index(site->unit->source.tokens, IrToken, 0);
+    for (int at = MAX(site->stmt->span.first, 1); at < site->stmt->span.last; at++) {
+        const IrToken *token = &tokens[at];
+        size_t length = strlen(var->name);
+        if (token->from_macro && tokens[at + 1].begin == token->begin &&
+            (size_t)(token->end - token->begin) == length &&
+            !strncmp(token->file->text + token->begin, var->name, length))
+            return true;
+    }
+    return false;
+}
+
 static Capture *add_capture(Site *site, CaptureKind kind, const IrExpr *source, const char *name,
                             IrType *type) {
     IR_EACH(Capture, capture, site->kernel.captures)
         if (capture->kind == kind && same_source(capture->source, source)) return capture;
+    const IrVar *named = kind == CAPTURE_EXPRESSION ? NULL : base_variable(source);
+    if (named && is_hidden_by_macro(site, named))
+        site_refuse(site, NULL, "macro-name", "'%s' is both a variable and a macro", named->name);
     Capture *capture = IR_NEW(Capture);
     *capture = (Capture){.kind = kind, .var = ir_local(name, type), .source = source};
     IR_EACH(IrVar, var, site->survey.variables)
         capture->is_private |= ir_expr_uses(source, var) && !ir_contains(site->borrowed, var) &&
+                               !ir_contains(site->copied_in, var) &&
                                (var->is_thread_local || is_private_in_team(site, var));
     ir_append(&site->kernel.captures, capture);
     return capture;
@@ -29,7 +50,7 @@ IrExpr *capture_object(Lowering *lowering, IrVar *var) {
     if (!is_named_here(site, var) && var->function)
         site_refuse(site, &(IrSpan){.location = var->location}, "static-local",
                     "the static variable '%s' cannot be reached from here", var->name);
-    if (var->is_register)
+    if (var->is_register && !var->register_token)
         site_refuse(site, NULL, "register", "the 'register' variable '%s' has no address",
                     var->name);
     IrType *type = var->type->size < 0 && !var->function ? var->canonical->type : var->type;
@@ -62,8 +83,9 @@ static bool is_changeable(const Site *site, const IrVar *var) {
 
 IrExpr *capture_variable(Lowering *lowering, IrVar *var, const IrSpan *place) {
     // The threads of a team pass their own values, and a device is used if those are equal.
-    bool is_passed = lowering->site->kind == SITE_TEAM && ir_is_scalar(var->type) &&
-                     !is_changeable(lowering->site, var);
+    bool is_passed =
+        (lowering->site->kind == SITE_TEAM || ir_contains(lowering->site->copied_in, var)) &&
+        ir_is_scalar(var->type) && !is_changeable(lowering->site, var);
     if (var->is_thread_local && !is_passed)
         site_refuse(lowering->site, place, "threadprivate", "each thread has its own '%s'",
                     var->name);
@@ -107,9 +129,9 @@ static IrExpr *variable_path(const Lowering *lowering, IrVar *var) {
     return is_fixed ? ir_ref(var) : NULL;
 }
 
-// A stored pointer that is followed only behind a test may never have been set.
+// A pointer that is followed only behind a test may never have been set.
 static bool is_safe_to_follow(const Lowering *lowering, const IrExpr *pointer) {
-    if (pointer->kind != EXPR_LOAD || pointer->a->kind == EXPR_VAR) return true;
+    if (pointer->kind != EXPR_LOAD) return true;
     Kernel *kernel = &lowering->site->kernel;
     IR_EACH(IrExpr, followed, kernel->followed)
         if (ir_equal(followed, pointer)) return true;
@@ -135,7 +157,8 @@ static IrExpr *place_path(const Lowering *lowering, const IrExpr *lvalue) {
             base = place_path(lowering, lvalue->a->a);
         return base ? ir_index(base, ir_long(lvalue->b->integer)) : NULL;
     case EXPR_MEMBER:
-        if (!lvalue->a->type->record->is_union && !may_be_stored(site, lvalue->a->type) &&
+        if (!lvalue->a->type->record->is_union && !ir_is_complex(lvalue->a->type) &&
+            !lvalue->field->names_macro && !may_be_stored(site, lvalue->a->type) &&
             lvalue->field->name && !g_hash_table_contains(site->survey.fields, lvalue->field->name))
             base = place_path(lowering, lvalue->a);
         if (!base) return NULL;

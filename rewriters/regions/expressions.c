@@ -81,7 +81,7 @@ static IrExpr *stable_place(Lowering *lowering, IrExpr *place, IrExpr **setup) {
     return ir_deref(ir_value(pointer->var));
 }
 
-static IrExpr *after(IrExpr *setup, IrExpr *value) {
+IrExpr *after(IrExpr *setup, IrExpr *value) {
     return setup ? ir_binary(OP_COMMA, setup, value) : value;
 }
 
@@ -170,8 +170,19 @@ static IrExpr *spell_out_update(Lowering *lowering, const IrExpr *expr, IrType *
     return after(target.setup, kept ? after(result, ir_value(kept)) : result);
 }
 
+static IrExpr *update_complex(Lowering *lowering, const IrExpr *expr, IrType *type) {
+    Target target = lower_target(lowering, expr->a);
+    IrExpr *operand = lower_complex_operand(lowering, expr->b);
+    if (lowering->site->refusal) return refused_expr();
+    IrExpr *old = target.bits ? load_bit_field(target.place, target.bits) : ir_load(target.place);
+    IrExpr *result = complex_binary(lowering, expr->op, expr->computation, old, operand);
+    return after(target.setup, store(lowering, &target, convert(lowering, type, result)));
+}
+
 static IrExpr *lower_assignment(Lowering *lowering, const IrExpr *expr, IrType *type) {
     check_access(lowering, expr->a);
+    if (expr->op != OP_NONE && ir_is_complex(expr->computation))
+        return note_iteration(lowering, expr->a, update_complex(lowering, expr, type));
     if (expr->op == OP_NONE && is_bit_field(expr->a))
         return lower_store(lowering, expr->a, lower_expr(lowering, expr->b));
     bool is_step = expr->b->kind == EXPR_INT && expr->b->integer == 1 && expr->op != OP_SHL;
@@ -199,8 +210,18 @@ static IrExpr *lower_conditional(Lowering *lowering, const IrExpr *expr) {
 
 static IrExpr *lower_binary(Lowering *lowering, const IrExpr *expr) {
     bool may_skip = expr->op == OP_LOGICAL_AND || expr->op == OP_LOGICAL_OR;
+    IrType *wider = ir_is_complex(expr->a->type) ? expr->a->type : expr->b->type;
+    if (expr->op > OP_LOGICAL_AND && ir_is_complex(wider)) {
+        IrExpr *left = lower_complex_operand(lowering, expr->a);
+        return complex_binary(lowering, expr->op, wider, left,
+                              lower_complex_operand(lowering, expr->b));
+    }
     IrExpr *a = lower_expr(lowering, expr->a);
     IrExpr *b = (may_skip ? lower_conditional : lower_expr)(lowering, expr->b);
+    if (may_skip) {
+        a = as_test(lowering, a);
+        b = as_test(lowering, b);
+    }
     return arithmetic(lowering, expr->op, a, b, expr->a->type);
 }
 
@@ -212,8 +233,9 @@ static IrExpr *lower_select(Lowering *lowering, const IrExpr *expr, IrType *type
     } else {
         IrExpr *kept = new_temporary(lowering, "tested", select->a->type);
         select->a = ir_assign(kept, select->a);
-        select->b = ir_cast(type, ir_value(kept->var));
+        select->b = convert(lowering, type, ir_value(kept->var));
     }
+    select->a = as_test(lowering, select->a);
     select->c = lower_conditional(lowering, expr->c);
     return select;
 }
@@ -236,6 +258,11 @@ static IrExpr *lower_operands(Lowering *lowering, const IrExpr *expr, IrType *ty
     IrExpr *copy = copy_node(expr, type);
     copy->a = lower_expr(lowering, expr->a);
     if (lowering->site->refusal) return refused_expr();
+    if (expr->kind == EXPR_CAST && (ir_is_complex(type) || ir_is_complex(copy->a->type)))
+        return convert(lowering, type, copy->a);
+    if (expr->kind == EXPR_UNARY && ir_is_complex(type))
+        return complex_unary(lowering, expr->op, copy->a);
+    if (expr->op == OP_NOT) copy->a = as_test(lowering, copy->a);
     if (expr->kind == EXPR_CAST && copy->a->kind == EXPR_INT && ir_is_integer(type))
         return ir_int(type, copy->a->integer);
     if (expr->kind == EXPR_CAST && type->kind == TYPE_RECORD)
@@ -248,6 +275,8 @@ static IrExpr *lower_operands(Lowering *lowering, const IrExpr *expr, IrType *ty
 
 static IrExpr *lower_node(Lowering *lowering, const IrExpr *expr) {
     IrType *type = lower_type(lowering, expr->type, &expr->span);
+    if (expr->kind == EXPR_INIT && !ir_is_complex(type))
+        site_refuse(lowering->site, &expr->span, "expression", "these braces are not supported");
     if (lowering->site->refusal) return refused_expr();
     switch (expr->kind) {
     case EXPR_INT:
@@ -267,6 +296,11 @@ static IrExpr *lower_node(Lowering *lowering, const IrExpr *expr) {
     case EXPR_ASSIGN: return lower_assignment(lowering, expr, type);
     case EXPR_SELECT: return lower_select(lowering, expr, type);
     case EXPR_CALL: return lower_call(lowering, expr);
+    case EXPR_INIT: {
+        IrExpr *parts[2] = {0};
+        IR_EACH(IrExpr, part, expr->items) parts[part_at] = lower_expr(lowering, part);
+        return make_complex(type, parts[0], parts[1]);
+    }
     case EXPR_SIZEOF: return ir_cast(type, size_in_bytes(lowering, expr->computation));
     case EXPR_STATEMENT: {
         IrExpr *copy = copy_node(expr, type);

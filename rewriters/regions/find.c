@@ -44,29 +44,53 @@ bool is_inner_loop_construct(const IrDirective *directive) {
 }
 
 static void check_clauses(Site *site) {
-    static const char *const known[] = {
-        "private",       "firstprivate",    "lastprivate", "shared",
-        "default",       "reduction",       "linear",      "schedule",
-        "collapse",      "nowait",          "if",          "num_threads",
-        "order",         "proc_bind",       "safelen",     "simdlen",
-        "aligned",       "nontemporal",     "map",         "num_teams",
-        "thread_limit",  "dist_schedule",   "defaultmap",  "bind",
-        "is_device_ptr", "has_device_addr", "device",      NULL};
+    static const char *const known[] = {"private",
+                                        "firstprivate",
+                                        "lastprivate",
+                                        "shared",
+                                        "default",
+                                        "reduction",
+                                        "linear",
+                                        "schedule",
+                                        "collapse",
+                                        "nowait",
+                                        "if",
+                                        "num_threads",
+                                        "order",
+                                        "proc_bind",
+                                        "safelen",
+                                        "simdlen",
+                                        "aligned",
+                                        "nontemporal",
+                                        "map",
+                                        "num_teams",
+                                        "thread_limit",
+                                        "dist_schedule",
+                                        "defaultmap",
+                                        "bind",
+                                        "is_device_ptr",
+                                        "has_device_addr",
+                                        "device",
+                                        "copyin",
+                                        NULL};
     const IrDirective *directive = site->stmt->directive;
     const IrClause *schedule = ir_clause(directive, "schedule");
     IR_EACH(IrClause, clause, directive->clauses) {
         if (!is_among(clause->name, known) ||
             (!strcmp(clause->name, "nowait") && site->kind != SITE_TEAM))
             site_refuse(site, NULL, "clause", "the '%s' clause is not supported", clause->name);
-        else if (clause->is_user_defined)
-            site_refuse(site, NULL, "declared-reduction",
-                        "the declared reduction '%s' is not supported", clause->kind);
+        else if (!strcmp(clause->name, "copyin") &&
+                 (ir_clause(directive, "num_threads") || ir_clause(directive, "if")))
+            site_refuse(site, NULL, "clause",
+                        "'copyin' is supported only for a team of the default size");
         else if (!strcmp(clause->name, "reduction") && clause->modifier &&
                  strcmp(clause->modifier, "default") != 0)
             site_refuse(site, NULL, "clause", "'%s' reductions are not supported",
                         clause->modifier);
-        else if (!strcmp(clause->name, "default") && strstr(clause->kind, "private"))
-            site_refuse(site, NULL, "clause", "default(%s) is not supported", clause->kind);
+        else if (!strcmp(clause->name, "default") && strstr(clause->kind, "private") &&
+                 !g_str_has_prefix(directive->name, "parallel"))
+            site_refuse(site, NULL, "clause", "default(%s) is not supported on '%s'", clause->kind,
+                        directive->name);
         else if (!strcmp(clause->name, "order") && site->kind == SITE_TEAM && schedule &&
                  strcmp(schedule->kind, "static") != 0)
             site_refuse(site, NULL, "clause", "'order' makes its schedule match other loops'");

@@ -33,6 +33,8 @@ IrExpr *lower_expr(Lowering *lowering, const IrExpr *expr);
 IrExpr *lower_store(Lowering *lowering, const IrExpr *place, IrExpr *value);
 IrExpr *new_temporary(Lowering *lowering, const char *name, IrType *type);
 IrExpr *refused_expr(void);
+// The value, evaluated after a setup that may be NULL.
+IrExpr *after(IrExpr *setup, IrExpr *value);
 // Any value of the function's result type, or NULL if that is void.
 IrExpr *unused_result(Lowering *lowering);
 
@@ -76,6 +78,19 @@ IrExpr *lower_literal(Lowering *lowering, const IrExpr *literal);
 // Copies a scalar, struct or array; "type" is the source's.
 IrStmt *copy_object(Lowering *lowering, IrExpr *to, IrExpr *from, IrType *type);
 
+// ---- complex.c. Values are lowered already, unless a function's name says that it lowers.
+
+// A missing part is zero.
+IrExpr *make_complex(IrType *type, IrExpr *real, IrExpr *imaginary);
+// These two take values of any type.
+IrExpr *as_test(Lowering *lowering, IrExpr *value);
+IrExpr *convert(Lowering *lowering, IrType *type, IrExpr *value);
+IrExpr *lower_complex_operand(Lowering *lowering, const IrExpr *operand);
+// "type" is the complex type to compute in. One operand may be real.
+IrExpr *complex_binary(Lowering *lowering, IrOp op, IrType *type, IrExpr *a, IrExpr *b);
+IrExpr *complex_unary(Lowering *lowering, IrOp op, IrExpr *value);
+IrExpr *lower_complex_call(Lowering *lowering, const IrExpr *call, const char *name);
+
 // ---- captures.c
 
 // The lvalue for a variable that the kernel shares with the host code.
@@ -90,11 +105,14 @@ IrExpr *capture_length(Lowering *lowering, const IrExpr *extent);
 // A loop bound or clause operand, as a value that the launcher has.
 IrExpr *capture_operand(Lowering *lowering, const IrExpr *operand, const char *name);
 
-// ---- calls.c, atomics.c, privates.c
+// ---- calls.c, atomics.c, privates.c, combiners.c
 
 IrExpr *lower_call(Lowering *lowering, const IrExpr *call);
 IrStmt *lower_atomic(Lowering *lowering, const IrStmt *stmt);
 IrStmt *lower_partial(Lowering *lowering, const IrStmt *stmt);
+IrStmt *lower_callee_critical(Lowering *lowering, const IrStmt *stmt);
+// Sets the reduction's "fold", and returns the value that each thread starts from.
+IrExpr *lower_folding(Lowering *lowering, const PrivateVariable *private, Reduction *reduction);
 // Maps a private variable, and adds what each thread or each iteration must do for it.
 void lower_private(Lowering *lowering, const PrivateVariable *private, IrStmt *iteration,
                    IrExpr *ran_last);

@@ -95,6 +95,15 @@ const char *prelude_function(const char *name, IrType **argument) {
     return NULL;
 }
 
+const char *complex_function(const char *name) {
+    static const char *const names[] = {"creal", "cimag", "conj", "cabs", "carg",  "cexp", "clog",
+                                        "cpow",  "csqrt", "csin", "ccos", "csinh", "ccosh"};
+    for (size_t k = 0; k < G_N_ELEMENTS(names); k++)
+        if (g_str_has_prefix(name, names[k]) && strstr("f", name + strlen(names[k])))
+            return names[k];
+    return NULL;
+}
+
 bool is_vectorizable_call(const IrExpr *call) {
     bool is_float;
     const MathFunction *math = math_function(call->function->name, &is_float);
@@ -105,6 +114,6 @@ bool is_math_function(const IrFunction *function) {
     bool is_float;
     IrType *argument;
     return function->is_library && !function->body && !function->definition &&
-           (math_function(function->name, &is_float) ||
+           (math_function(function->name, &is_float) || complex_function(function->name) ||
             prelude_function(function->name, &argument));
 }

@@ -18,6 +18,9 @@ const MathFunction *math_function(const char *name, bool *is_float);
 // name, and the type to convert the argument to (NULL to keep it).
 const char *prelude_function(const char *name, IrType **argument);
 
+// The name of the double form of a function of <complex.h> that kernels have, or NULL.
+const char *complex_function(const char *name);
+
 // Whether a kernel's call has a vector instruction.
 bool is_vectorizable_call(const IrExpr *call);
 

@@ -87,9 +87,8 @@ void analyze_kernel(Site *site) {
         site_refuse(site, &call->span, "argument-order",
                     "compilers differ on which argument of '%s' they evaluate first",
                     call->function->name);
-    const IrStmt *outermost = kernel->loops->pdata[0];
     IR_EACH(IrVar, copy, kernel->copies)
-        if (carries_state(kernel->accesses, outermost->loop, copy))
+        if (carries_state(kernel->accesses, ((IrStmt *)kernel->loops->pdata[0])->loop, copy))
             site_refuse(site, NULL, "thread-state",
                         "each thread carries its own '%s' from one iteration to the next",
                         copy->name);

@@ -171,7 +171,7 @@ static void assemble(Kernel *kernel) {
     for (size_t k = 0; k < G_N_ELEMENTS(parts); k++) ir_add(kernel->code, parts[k]);
     IR_EACH(Reduction, reduction, kernel->reductions)
         reduction->is_order_free =
-            !reduction->when &&
+            !reduction->when && !reduction->fold &&
             only_accumulates(kernel->body, reduction->accumulator, reduction->combiner);
 }
 
@@ -187,6 +187,8 @@ void outline_kernel(Site *site) {
     capture_clauses(lowering);
     const IrStmt *body = add_loops(&outline);
     if (!site->refusal) add_privates(&outline);
+    if (lowering->may_have_failed)
+        site_refuse(site, NULL, "declared-reduction", "an initialiser may end the program");
     if (site->refusal) return;
     IrStmt *lowered = lower_body(lowering, body);
     kernel->body = outline.iteration;

@@ -71,7 +71,7 @@ static bool count_thread_number(IrExpr *expr, void *context) {
     return true;
 }
 
-static int thread_numbers_in(const Site *site, const IrExpr *expr) {
+int thread_numbers_in(const Site *site, const IrExpr *expr) {
     Numbers numbers = {(Site *)site, 0};
     ir_walk_expr(expr, &(IrVisitor){.expr = count_thread_number, .context = &numbers});
     return numbers.count;
@@ -166,8 +166,7 @@ static bool is_merged(const Site *site, const IrVar *var, Combiner combiner) {
     const IrVar *origin = var->init && base_variable(var->init) ? base_variable(var->init) : var;
     if (is_private_in_team(site, var))
         ir_walk_stmt(team_code(site), &(IrVisitor){.expr = find_origin, .context = &origin});
-    return is_only_merged(site, var, combiner) ||
-           (is_private_in_team(site, var) && is_only_merged(site, origin, combiner));
+    return is_only_merged(site, is_private_in_team(site, var) ? origin : var, combiner);
 }
 
 bool gather_partials(Site *site, const IrVar *var) {
@@ -212,6 +211,13 @@ static bool check_expr(IrExpr *expr, void *context) {
     return true;
 }
 
+void allow_critical(Site *site, const IrStmt *critical) {
+    // After "nowait", another thread's own critical section would not exclude our atomics.
+    if (site->kind == SITE_TEAM && ir_clause(site->stmt->directive, "nowait"))
+        site_refuse(site, &critical->span, "critical", "it has both 'critical' and 'nowait'");
+    site->needs_original |= site->kind == SITE_TEAM;
+}
+
 static bool check_stmt(IrStmt *stmt, void *context) {
     const Check *check = context;
     Site *site = check->site;
@@ -223,10 +229,7 @@ static bool check_stmt(IrStmt *stmt, void *context) {
     if (ir_count(stmt->vars) == 1 && ir_contains(site->thread_numbers, stmt->vars->pdata[0]))
         return false;
     if (!is_critical(stmt)) return true;
-    // After "nowait", another thread's own critical section would not exclude our atomics.
-    if (site->kind == SITE_TEAM && ir_clause(site->stmt->directive, "nowait"))
-        site_refuse(site, &stmt->span, "critical", "it has both 'critical' and 'nowait'");
-    site->needs_original |= site->kind == SITE_TEAM;
+    allow_critical(site, stmt);
     ir_walk_stmt(stmt->body, &(IrVisitor){check_stmt, check_expr, &(Check){site, true}});
     return false;
 }

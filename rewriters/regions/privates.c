@@ -18,7 +18,10 @@ static void refuse_type(Site *site, const IrVar *var) {
 static void lower_scalar_reduction(Lowering *lowering, const PrivateVariable *private) {
     Kernel *kernel = &lowering->site->kernel;
     IrVar *var = private->var;
-    if (!ir_is_arithmetic(var->type)) {
+    bool is_folded =
+        private->declared ||
+        (ir_is_complex(var->type) && (private->combiner == OP_ADD || private->combiner == OP_MUL));
+    if (!is_folded && !ir_is_arithmetic(var->type)) {
         refuse_type(lowering->site, var);
         return;
     }
@@ -29,10 +32,16 @@ static void lower_scalar_reduction(Lowering *lowering, const PrivateVariable *pr
     if (lowering->site->refusal) return;
     reduction->target = ir_loaded_var(ir_strip_casts(target->a));
     reduction->target->name = ir_format("%s_total", var->name);
-    IrExpr *start = private->copies_in ? capture_value(lowering, var)
-                                       : identity(lowering, private->combiner, var->type);
+    IrExpr *start = is_folded            ? lower_folding(lowering, private, reduction)
+                    : private->copies_in ? capture_value(lowering, var)
+                                         : identity(lowering, private->combiner, var->type);
     ir_add(kernel->accumulators, ir_declare(reduction->accumulator, start));
-    if (private->combiner == OP_NONE) {
+    if (is_folded) {
+        reduction->is_set =
+            ir_local(ir_format("%s_is_set", var->name), ir_int_type(sizeof(int), true));
+        ir_add(kernel->accumulators,
+               ir_declare(reduction->is_set, ir_int(reduction->is_set->type, 1)));
+    } else if (private->combiner == OP_NONE) {
         reduction->when = ir_local(ir_format("%s_iteration", var->name), ir_long_type());
         ir_add(kernel->accumulators, ir_declare(reduction->when, ir_long(-1)));
     }
@@ -76,6 +85,9 @@ static void lower_array_reduction(Lowering *lowering, const PrivateVariable *pri
     Site *site = lowering->site;
     IrVar *var = private->var;
     IrType *element = ir_element_type(var->type->base);
+    // Complex numbers add up part by part.
+    if (ir_is_complex(element) && private->combiner == OP_ADD)
+        element = ir_real_type((int)element->size / 2);
     if (!ir_is_arithmetic(element)) refuse_type(site, var);
     if (site->refusal) return;
     Rows rows = lower_section(lowering, private);

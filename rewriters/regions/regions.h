@@ -26,12 +26,15 @@ bool is_inner_loop_construct(const IrDirective *directive);
 
 void find_thread_numbers(Site *site);
 bool is_thread_number(const Site *site, const IrExpr *expr);
+int thread_numbers_in(const Site *site, const IrExpr *expr);
 // Lists an array's or pointer's uses in site->partials, if they all gather partial results.
 bool gather_partials(Site *site, const IrVar *var);
 // Refuses any other use of the thread's number or of "critical".
 void check_partials(Site *site);
+// Notes that a critical section becomes atomic updates.
+void allow_critical(Site *site, const IrStmt *critical);
 bool is_only_merged(const Site *site, const IrVar *var, Combiner combiner);
-bool is_threadprivate_scratch(const Site *site, const IrVar *var, bool *starts_filled);
+bool is_threadprivate_scratch(const Site *site, const IrVar *var);
 
 // Whether each thread of the team that reaches the loop has its own copy of the variable.
 bool is_private_in_team(const Site *site, const IrVar *var);

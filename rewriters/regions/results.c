@@ -6,7 +6,7 @@ enum { RESULT_ALIGN = 8 };
 
 static void add_field(IrType *type, const IrVar *var) {
     IrField *field = IR_NEW(IrField);
-    int64_t offset = (type->size + var->type->size - 1) / var->type->size * var->type->size;
+    int64_t offset = (type->size + var->type->align - 1) / var->type->align * var->type->align;
     *field = (IrField){.name = var->name, .type = var->type, .bit_offset = 8 * offset};
     type->size = offset + var->type->size;
     ir_append(&type->record->fields, field);
@@ -53,11 +53,31 @@ static IrFunction *build_identity(const Site *site) {
     IR_EACH(Reduction, reduction, site->kernel.reductions) {
         if (reduction->when)
             set(site, function->body, record, reduction->when, ir_long(-1));
-        else
+        else if (!reduction->fold)
             set(site, function->body, record, reduction->accumulator, reduction->accumulator->init);
     }
     ir_add(function->body, ir_return(ir_value(record)));
     return function;
+}
+
+static IrExpr *fold_into(const Reduction *reduction, IrExpr *total, IrExpr *part) {
+    GPtrArray *operands = NULL;
+    ir_append(&operands, ir_load(ir_copy_expr(total, NULL)));
+    ir_append(&operands, ir_load(part));
+    return ir_assign(total, ir_call(reduction->fold, operands));
+}
+
+static IrStmt *combine_folded(const Site *site, const Reduction *reduction, IrVar *total,
+                              IrVar *part) {
+    const IrVar *var = reduction->accumulator, *is_set = reduction->is_set;
+    IrStmt *both =
+        ir_if(ir_load(member(site, part, is_set)),
+              ir_evaluate(fold_into(reduction, member(site, total, var), member(site, part, var))));
+    IrStmt *choice = ir_if(ir_load(member(site, total, is_set)), both);
+    choice->otherwise = ir_block();
+    set(site, choice->otherwise, total, var, ir_load(member(site, part, var)));
+    set(site, choice->otherwise, total, is_set, ir_load(member(site, part, is_set)));
+    return choice;
 }
 
 static IrFunction *build_combine(const Site *site) {
@@ -66,6 +86,10 @@ static IrFunction *build_combine(const Site *site) {
     ir_append(&function->parameters, total);
     ir_append(&function->parameters, part);
     IR_EACH(Reduction, reduction, site->kernel.reductions) {
+        if (reduction->fold) {
+            ir_add(function->body, combine_folded(site, reduction, total, part));
+            continue;
+        }
         const IrVar *var = reduction->accumulator, *when = reduction->when;
         IrStmt *block = when ? ir_block() : function->body;
         Update update = combining_update(member(site, total, var), reduction->combiner,
@@ -95,13 +119,18 @@ void build_result(Site *site) {
     site->result->combine = build_combine(site);
 }
 
+static IrStmt *exclusively(IrExpr *condition, IrStmt *work) {
+    IrStmt *critical = ir_block();
+    ir_add(critical, ir_if(condition, work));
+    critical->directive = ir_directive("omp critical(omp2cuda_merge)");
+    return critical;
+}
+
 static IrStmt *keep_latest(IrExpr *target, IrExpr *value, IrExpr *latest, IrExpr *when) {
-    IrStmt *keep = ir_block(), *critical = ir_block();
+    IrStmt *keep = ir_block();
     ir_add(keep, ir_evaluate(ir_assign(latest, when)));
     ir_add(keep, ir_evaluate(ir_assign(target, value)));
-    ir_add(critical, ir_if(ir_binary(OP_GT, when, ir_load(latest)), keep));
-    critical->directive = ir_directive("omp critical(omp2cuda_latest)");
-    return critical;
+    return exclusively(ir_binary(OP_GT, when, ir_load(latest)), keep);
 }
 
 IrStmt *merge_result(const Site *site, IrVar *record, IrVar *latest) {
@@ -110,7 +139,10 @@ IrStmt *merge_result(const Site *site, IrVar *record, IrVar *latest) {
         IrExpr *target = ir_deref(ir_value(reduction->target));
         IrExpr *value = ir_load(member(site, record, reduction->accumulator));
         IrStmt *one = ir_block();
-        if (reduction->when)
+        if (reduction->fold)
+            one = exclusively(ir_load(member(site, record, reduction->is_set)),
+                              ir_evaluate(fold_into(reduction, target, value->a)));
+        else if (reduction->when)
             one = keep_latest(target, value, ir_index(ir_value(latest), ir_long(reduction_at)),
                               ir_load(member(site, record, reduction->when)));
         else

@@ -40,6 +40,11 @@ static bool is_automatic(const IrVar *var) {
     return var->storage == STORAGE_AUTO || var->storage == STORAGE_PARAMETER;
 }
 
+// Compilers keep these in registers, which hides a race on them.
+static bool is_single_value(const IrVar *var) {
+    return ir_is_scalar(var->type) || ir_is_complex(var->type);
+}
+
 bool is_private_in_team(const Site *site, const IrVar *var) {
     if (site->kind != SITE_TEAM) return false;
     if (!site->region) return is_automatic(var);
@@ -55,20 +60,35 @@ bool is_private_in_team(const Site *site, const IrVar *var) {
 static void make_reduction(Site *site, IrVar *var, const IrClause *clause) {
     PrivateVariable *private = make_private(site, var);
     private->is_reduction = true;
-    IR_EACH(IrExpr, item, clause->items)
-        if (ir_expr_uses(item, var) &&
-            (var->type->kind == TYPE_ARRAY || var->type->kind == TYPE_POINTER))
-    private->section = item;
-    if (clause->is_user_defined || !combiner_named(clause->kind, &private->combiner))
+    IR_EACH(IrExpr, item, clause->items) {
+        if (base_variable(item) != var) continue;
+        if (var->type->kind == TYPE_ARRAY || var->type->kind == TYPE_POINTER)
+        private->section = item;
+        private->declared = clause->declared->pdata[item_at];
+    }
+    if (private->declared ? private->section != NULL
+                          : !combiner_named(clause->kind, &private->combiner))
         site_refuse(site, NULL, "declared-reduction",
-                    "the declared reduction '%s' is not supported", clause->kind);
+                    "the declared reduction '%s' is not supported on arrays and pointers",
+                    clause->kind);
+}
+
+// Whether a clause of this name lists the variable, or "default" does so for it.
+static bool is_listed(const Site *site, const char *name, const IrVar *var) {
+    const IrDirective *directive = site->stmt->directive;
+    const IrClause *fallback = ir_clause(directive, "default");
+    bool is_default = fallback && !strcmp(fallback->kind, name) && !var->is_thread_local;
+    IR_EACH(IrClause, clause, directive->clauses)
+        is_default &= !strcmp(clause->name, "aligned") || !strcmp(clause->name, "nontemporal") ||
+                      !clause_listing(directive, clause->name, var);
+    return is_default || clause_listing(directive, name, var);
 }
 
 // Returns whether a clause of the construct settles the variable.
 static bool apply_clauses(Site *site, IrVar *var, VarUse use) {
     const IrDirective *directive = site->stmt->directive;
     const IrClause *clause;
-    bool is_first = clause_listing(directive, "firstprivate", var);
+    bool is_first = is_listed(site, "firstprivate", var);
     if ((clause = clause_listing(directive, "reduction", var))) {
         make_reduction(site, var, clause);
     } else if ((clause = clause_listing(directive, "linear", var))) {
@@ -80,7 +100,7 @@ static bool apply_clauses(Site *site, IrVar *var, VarUse use) {
         private->is_reduction = !g_strcmp0(clause->modifier, "conditional");
         private->copies_out = !private->is_reduction;
         private->copies_in = is_first;
-    } else if (clause_listing(directive, "private", var)) {
+    } else if (is_listed(site, "private", var)) {
         make_private(site, var);
     } else if (is_first && (use.is_written || use.is_address_taken)) {
         make_private(site, var)->copies_in = true;
@@ -118,14 +138,13 @@ static bool is_scratch(const Site *site, const IrStmt *scope, const IrVar *var) 
 }
 
 static void classify_threadprivate(Site *site, IrVar *var) {
-    bool starts_filled;
     if (g_hash_table_contains(site->survey.in_callees, var->canonical) ||
-        !is_threadprivate_scratch(site, var, &starts_filled)) {
+        !is_threadprivate_scratch(site, var)) {
         site_refuse(site, NULL, "threadprivate", "each thread keeps its own '%s' beyond this loop",
                     var->name);
         return;
     }
-    make_private(site, var)->copies_in = starts_filled && !ir_is_scalar(var->type);
+    make_private(site, var)->copies_in = !ir_is_scalar(var->type);
     ir_append(&site->borrowed, var);
     site->needs_original = true;
 }
@@ -135,11 +154,12 @@ static void classify_team_private(Site *site, IrVar *var, VarUse use) {
     const IrClause *reduction =
         site->region ? clause_listing(site->region->directive, "reduction", var) : NULL;
     Combiner combiner;
-    if (reduction && use.is_written && combiner_named(reduction->kind, &combiner) &&
+    if (reduction && use.is_written && !reduction->is_user_defined &&
+        combiner_named(reduction->kind, &combiner) &&
         only_accumulates(innermost_body(site), var, combiner))
         make_reduction(site, var, reduction);
     else if (!reduction &&
-             (is_scratch(site, scope, var) || (ir_is_scalar(var->type) && !use.is_exposed &&
+             (is_scratch(site, scope, var) || (is_single_value(var) && !use.is_exposed &&
                                                !flow_is_live_after(scope, site->stmt, var, false))))
         make_private(site, var);
     else if (!reduction && ir_is_arithmetic(var->type) && use.is_written &&
@@ -179,7 +199,7 @@ static bool find_lock(IrExpr *expr, void *context) {
 
 static bool can_repair(const Site *site, const IrVar *var, VarUse use) {
     bool is_reachable = !is_automatic(var) || var->address_escapes;
-    return ir_is_scalar(var->type) && use.is_read && use.is_written && !use.is_exposed &&
+    return is_single_value(var) && use.is_read && use.is_written && !use.is_exposed &&
            !use.is_address_taken && !var->type->is_volatile && !var->type->is_atomic &&
            !g_hash_table_contains(site->survey.in_callees, var->canonical) &&
            !(is_reachable && site->survey.calls_unknown) &&
@@ -228,7 +248,7 @@ static bool skip_atomics(IrStmt *stmt, void *context) {
 
 static bool find_computed_store(IrExpr *expr, void *context) {
     Search *state = context;
-    state->found |= expr->kind == EXPR_ASSIGN && expr->a->var == state->var &&
+    state->found |= expr->kind == EXPR_ASSIGN && ir_named_object(expr->a) == state->var &&
                     (expr->op != OP_NONE || ir_strip_casts(expr->b)->kind != EXPR_INT);
     return true;
 }
@@ -252,8 +272,16 @@ static void classify_shared_scalar(Site *site, IrVar *var, VarUse use) {
     }
 }
 
+static void note_copyin(Site *site, IrVar *var) {
+    ir_append(&site->copied_in, var);
+    if (!ir_is_scalar(var->type) || g_hash_table_contains(site->survey.changeable, var->canonical))
+        site_refuse(site, NULL, "threadprivate", "'%s' is copied in, but is no read-only scalar",
+                    var->name);
+}
+
 static void classify(Site *site, IrVar *var) {
     VarUse use = flow_of(innermost_body(site), var);
+    if (clause_listing(site->stmt->directive, "copyin", var)) note_copyin(site, var);
     if (apply_clauses(site, var, use)) {
         const PrivateVariable *private = site_private(site, var);
         if (private && ir_is_scalar(var->type) && use.is_written && use.is_exposed &&
@@ -269,7 +297,7 @@ static void classify(Site *site, IrVar *var) {
         classify_threadprivate(site, var);
     } else if (is_private_in_team(site, var)) {
         classify_team_private(site, var, use);
-    } else if (ir_is_scalar(var->type) && use.is_written) {
+    } else if (is_single_value(var) && use.is_written) {
         const IrDirective *directive = site->stmt->directive;
         if (ir_directive_has(directive, "target") && !clause_listing(directive, "map", var))
             site_refuse(site, NULL, "target-scalar",

@@ -133,13 +133,15 @@ static IrStmt *lower_control(Lowering *lowering, const IrStmt *stmt) {
     copy->label = stmt->label ? ir_format("label_%s", stmt->label) : NULL;
     copy->value = lower_expr(lowering, stmt->value);
     if (stmt->kind == STMT_RETURN && !stmt->value) copy->value = unused_result(lowering);
-    copy->condition = lower_expr(lowering, stmt->condition);
+    copy->condition = as_test(lowering, lower_expr(lowering, stmt->condition));
     copy->step = lower_expr(lowering, stmt->step);
+    bool may_have_failed = lowering->may_have_failed;
     bool chooses = stmt->kind == STMT_IF || stmt->kind == STMT_SWITCH;
     lowering->conditions += chooses;
     if (stmt->body) copy->body = lower_block(lowering, stmt->body);
     if (stmt->otherwise) copy->otherwise = lower_block(lowering, stmt->otherwise);
     if (chooses && !loop_body_jumps(stmt, true)) lowering->conditions--;
+    lowering->may_have_failed |= may_have_failed;
     lowering->open_loops -= is_open;
     lowering->inner_loops -= is_loop;
     lowering->has_jumps = had_jumps;
@@ -189,6 +191,7 @@ static IrStmt *lower_construct(Lowering *lowering, const IrStmt *stmt) {
     if (!strcmp(name, "atomic")) return lower_atomic(lowering, stmt);
     // check_partials has seen that it only accumulates.
     if (!strcmp(name, "critical") && !lowering->caller) return lower_block(lowering, stmt->body);
+    if (!strcmp(name, "critical")) return lower_callee_critical(lowering, stmt);
     if (is_inner_loop_construct(stmt->directive) && (!lowering->caller || !strcmp(name, "simd")))
         return lower_inner_loop(lowering, stmt);
     site_refuse(lowering->site, &stmt->span, "construct", "it holds %s '%s' construct",

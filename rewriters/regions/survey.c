@@ -65,6 +65,12 @@ void survey_site(Site *site) {
     survey->changeable = g_hash_table_new(NULL, NULL);
     survey->fields = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    ir_walk_stmt(site->stmt,
-                 &(IrVisitor){visit_stmt, visit_expr, &(Surveyor){survey, seen, false}});
+    Surveyor surveyor = {survey, seen, false};
+    ir_walk_stmt(site->stmt, &(IrVisitor){visit_stmt, visit_expr, &surveyor});
+    IR_EACH(IrClause, clause, site->stmt->directive->clauses)
+        IR_EACH(IrReduction, declared, clause->declared) {
+            if (!declared) continue;
+            note_call(&surveyor, ir_call(declared->combiner, NULL));
+            note_call(&surveyor, ir_call(declared->initialiser, NULL));
+        }
 }

@@ -4,7 +4,7 @@
 
 typedef struct {
     const IrVar *var;
-    bool is_read_elsewhere, is_set_elsewhere;
+    bool is_read_elsewhere;
 } Uses;
 
 static bool names(const Uses *uses, const IrExpr *place) {
@@ -15,7 +15,6 @@ static bool names(const Uses *uses, const IrExpr *place) {
 static bool note_use(IrExpr *expr, void *context) {
     Uses *uses = context;
     if (expr->kind == EXPR_ASSIGN && expr->op == OP_NONE && names(uses, expr->a)) {
-        uses->is_set_elsewhere = true;
         ir_walk_expr(expr->b, &(IrVisitor){.expr = note_use, .context = uses});
         return false;
     }
@@ -47,9 +46,8 @@ static bool skip_scratch_loop(IrStmt *stmt, void *context) {
     FirstUse search = {uses, UNSEEN};
     if (ir_directive_has(stmt->directive, "for"))
         ir_walk_stmt(stmt->body, &(IrVisitor){.expr = find_first_use, .context = &search});
-    if (search.first == WRITES)
-        uses->is_set_elsewhere |= !flow_of(stmt->body, uses->var).is_read;
-    else
+    bool is_exposed = ir_is_scalar(uses->var->type) && flow_of(stmt->body, uses->var).is_exposed;
+    if (search.first != WRITES || is_exposed)
         ir_walk_stmt(stmt->body, &(IrVisitor){skip_scratch_loop, note_use, uses});
     return false;
 }
@@ -60,17 +58,13 @@ static bool is_over_before_loop(const Site *site, const IrFunction *function, co
            !flow_is_live_after(function->body, site->stmt, var, false);
 }
 
-bool is_threadprivate_scratch(const Site *site, const IrVar *var, bool *starts_filled) {
+bool is_threadprivate_scratch(const Site *site, const IrVar *var) {
     const IrVar *shared = var->canonical;
-    Uses uses = {.var = var, .is_set_elsewhere = shared->init != NULL};
+    Uses uses = {.var = var};
     IR_EACH(IrUnit, unit, site->program->units)
-        IR_EACH(IrFunction, function, unit->functions) {
-            if (is_over_before_loop(site, function, var))
-                uses.is_set_elsewhere = true;
-            else
-                ir_walk_stmt(function->body, &(IrVisitor){skip_scratch_loop, note_use, &uses});
-        }
-    *starts_filled = uses.is_set_elsewhere;
+        IR_EACH(IrFunction, function, unit->functions)
+            ir_walk_stmt(is_over_before_loop(site, function, var) ? site->stmt : function->body,
+                         &(IrVisitor){skip_scratch_loop, note_use, &uses});
     bool is_all_seen = shared->storage == STORAGE_STATIC || site->program->is_closed;
     return is_all_seen && !uses.is_read_elsewhere && flow_of(site->stmt->body, var).is_read;
 }

@@ -10,6 +10,7 @@
 
 namespace clang {
 class OMPClause;
+class OMPDeclareReductionDecl;
 class OMPExecutableDirective;
 } // namespace clang
 
@@ -41,6 +42,9 @@ class Converter {
     IrFunction *function(const clang::FunctionDecl *declaration);
     const char *functionName(const clang::FunctionDecl *declaration);
     void defineFunction(clang::FunctionDecl *definition);
+    int registerToken(const clang::VarDecl *declaration) const;
+    IrVar *reductionVariable(clang::Expr *name);
+    IrReduction *declaredReduction(clang::OMPDeclareReductionDecl *declaration);
     void noteHiddenUses(const clang::Decl *declaration);
     void markCalledImplicitly(const clang::Stmt *code);
 
@@ -56,6 +60,7 @@ class Converter {
     IrExpr *string(const clang::StringLiteral *source);
     IrExpr *conversion(clang::CastExpr *source);
     IrExpr *unary(clang::UnaryOperator *source);
+    IrExpr *complexValue(clang::Expr *source, clang::Expr *real, clang::Expr *imaginary);
     IrExpr *increment(clang::UnaryOperator *source);
     IrExpr *binary(clang::BinaryOperator *source);
     IrExpr *select(clang::AbstractConditionalOperator *source);
@@ -90,6 +95,7 @@ class Converter {
     llvm::DenseMap<const clang::Decl *, IrField *> fields;
     llvm::DenseMap<const clang::Decl *, IrVar *> variables;
     llvm::DenseMap<const clang::Decl *, IrFunction *> functions;
+    llvm::DenseMap<const clang::Decl *, IrReduction *> reductions;
     llvm::DenseMap<const clang::Expr *, clang::APValue> constants;
     llvm::DenseMap<const clang::Expr *, clang::SourceLocation> begins;
 };

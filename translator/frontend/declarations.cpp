@@ -79,6 +79,12 @@ void Converter::describeType(IrType &result, QualType canonical) {
         break;
     case TYPE_COMPLEX:
         result.base = type(canonical->castAs<ComplexType>()->getElementType());
+        if (result.base->kind != TYPE_FLOAT ||
+            (result.base->size != sizeof(float) && result.base->size != sizeof(double)))
+            break;
+        result.kind = TYPE_RECORD;
+        result.record = ir_complex_type(static_cast<int>(result.base->size))->record;
+        result.base = nullptr;
         break;
     default: break;
     }
@@ -104,7 +110,7 @@ IrRecord *Converter::record(const RecordDecl *declaration) {
     const NamedDecl *named = declaration;
     if (!named->getIdentifier()) named = declaration->getTypedefNameForAnonDecl();
     *result = {named ? intern(named->getName()) : nullptr, declaration->isUnion(),
-               g_ptr_array_new()};
+               g_ptr_array_new(), false};
     const RecordDecl *definition = declaration->getDefinition();
     if (!definition) return result;
     for (const FieldDecl *each : definition->fields())
@@ -116,6 +122,7 @@ IrField *Converter::field(const FieldDecl *declaration) {
     if (IrField *known = fields.lookup(declaration)) return known;
     IrField *result = fields[declaration] = IR_NEW(IrField);
     if (declaration->getIdentifier()) result->name = intern(declaration->getName());
+    result->names_macro = result->name && declaration->getIdentifier()->hadMacroDefinition();
     result->type = type(declaration->getType());
     result->bit_offset = static_cast<int64_t>(context.getFieldOffset(declaration));
     if (const Expr *width = declaration->getBitWidth())
@@ -124,6 +131,14 @@ IrField *Converter::field(const FieldDecl *declaration) {
 }
 
 // ---- Variables
+
+// In "register i;" the keyword is all that makes a declaration.
+int Converter::registerToken(const VarDecl *declaration) const {
+    if (declaration->getTypeSpecStartLoc().isInvalid() || declaration->hasAttr<AsmLabelAttr>())
+        return 0;
+    int token = findToken(recorder.tokenAt(declaration->getBeginLoc()), "register");
+    return token < recorder.tokenAt(declaration->getLocation()) ? token : 0;
+}
 
 IrVar *Converter::variable(VarDecl *declaration) {
     const Decl *key = declaration->getCanonicalDecl();
@@ -140,6 +155,7 @@ IrVar *Converter::variable(VarDecl *declaration) {
     var->function = isAtFileScope ? nullptr : currentFunction;
     var->is_definition = declaration->hasDefinition() != VarDecl::DeclarationOnly;
     var->is_register = declaration->getStorageClass() == SC_Register;
+    if (var->is_register) var->register_token = registerToken(declaration);
     var->is_thread_local = declaration->getTLSKind() != VarDecl::TLS_None ||
                            hasAny<OMPThreadPrivateDeclAttr>(declaration);
     var->has_cleanup = declaration->hasAttr<CleanupAttr>();
@@ -206,6 +222,49 @@ void Converter::defineFunction(FunctionDecl *definition) {
     currentFunction = nullptr;
 }
 
+// ir_link never sees these variables.
+IrVar *Converter::reductionVariable(Expr *name) {
+    IrVar *var = variable(cast<VarDecl>(cast<DeclRefExpr>(name)->getDecl()));
+    var->canonical = var;
+    var->storage = STORAGE_AUTO;
+    return var;
+}
+
+IrReduction *Converter::declaredReduction(OMPDeclareReductionDecl *declaration) {
+    if (IrReduction *known = reductions.lookup(declaration)) return known;
+    auto define = [&](const char *job, IrStmt *first, Expr *effect, IrVar *result) {
+        IrFunction *made = IR_NEW(IrFunction);
+        made->name = intern(declaration->getNameAsString() + job);
+        made->result = result->type;
+        made->location = locate(declaration->getLocation());
+        made->unit = &unit;
+        made->definition = made;
+        made->body = ir_block();
+        ir_add(made->body, first);
+        if (effect) ir_add(made->body, ir_evaluate(expr(effect)));
+        ir_add(made->body, ir_return(ir_value(result)));
+        return made;
+    };
+    IrReduction *result = reductions[declaration] = IR_NEW(IrReduction);
+    IrVar *out = reductionVariable(declaration->getCombinerOut());
+    result->combiner = define("_combiner", nullptr, declaration->getCombiner(), out);
+    ir_append(&result->combiner->parameters, out);
+    ir_append(&result->combiner->parameters, reductionVariable(declaration->getCombinerIn()));
+
+    Expr *written = declaration->getInitializer();
+    IrVar *own =
+        written ? reductionVariable(declaration->getInitPriv()) : ir_local("omp_priv", out->type);
+    IrExpr *zero = ir_is_scalar(own->type) ? ir_cast(own->type, ir_long(0))
+                                           : ir_expr(EXPR_INIT, own->type, nullptr, nullptr);
+    Expr *call = own->init ? nullptr : written;
+    result->initialiser =
+        define("_initializer", ir_declare(own, own->init ? own->init : zero), call, own);
+    IrVar *original = written ? reductionVariable(declaration->getInitOrig()) : nullptr;
+    if (original && ir_stmt_uses(result->initialiser->body, original))
+        ir_append(&result->initialiser->parameters, original);
+    return result;
+}
+
 void Converter::markCalledImplicitly(const Stmt *code) {
     if (!code) return;
     if (const auto *name = dyn_cast<DeclRefExpr>(code))
@@ -219,6 +278,8 @@ void Converter::noteHiddenUses(const Decl *declaration) {
     if (const auto *reduction = dyn_cast<OMPDeclareReductionDecl>(declaration)) {
         markCalledImplicitly(reduction->getCombiner());
         markCalledImplicitly(reduction->getInitializer());
+        if (const auto *own = cast_or_null<DeclRefExpr>(reduction->getInitPriv()))
+            markCalledImplicitly(cast<VarDecl>(own->getDecl())->getInit());
     }
     for (const auto *variant : declaration->specific_attrs<OMPDeclareVariantAttr>())
         markCalledImplicitly(variant->getVariantFuncRef());

@@ -134,6 +134,8 @@ IrExpr *Converter::unfolded(Expr *source) {
     if (auto *query = dyn_cast<UnaryExprOrTypeTraitExpr>(source)) return sizeOf(query);
     if (auto *literal = dyn_cast<StringLiteral>(source)) return string(literal);
     if (auto *name = dyn_cast<PredefinedExpr>(source)) return string(name->getFunctionName());
+    if (auto *literal = dyn_cast<ImaginaryLiteral>(source))
+        return complexValue(source, nullptr, literal->getSubExpr());
     if (isa<ArraySectionExpr>(source)) return section(source);
     if (auto *literal = dyn_cast<CompoundLiteralExpr>(source))
         return node(EXPR_LITERAL, source, expr(literal->getInitializer()));
@@ -227,8 +229,13 @@ IrExpr *Converter::conversion(CastExpr *source) {
 IrExpr *Converter::unary(UnaryOperator *source) {
     if (source->isIncrementDecrementOp()) return increment(source);
     UnaryOperatorKind kind = source->getOpcode();
-    if (kind == UO_Real || kind == UO_Imag)
-        return other(source, kind == UO_Real ? "__real__" : "__imag__");
+    if (kind == UO_Real || kind == UO_Imag) {
+        if (!ir_is_complex(type(source->getSubExpr()->getType())))
+            return other(source, kind == UO_Real ? "__real__" : "__imag__");
+        IrExpr *part = node(EXPR_MEMBER, source, expr(source->getSubExpr()));
+        part->field = ir_complex_part(part->a, kind == UO_Imag)->field;
+        return part;
+    }
     IrExpr *operand = expr(source->getSubExpr());
     // A function always stands for its address.
     if (kind == UO_Plus || source->getType()->isFunctionType() ||
@@ -238,6 +245,13 @@ IrExpr *Converter::unary(UnaryOperator *source) {
     if (kind == UO_AddrOf) return node(EXPR_ADDRESS, source, operand);
     IrExpr *result = node(EXPR_UNARY, source, operand);
     result->op = kind == UO_Minus ? OP_NEGATE : kind == UO_LNot ? OP_NOT : OP_COMPLEMENT;
+    return result;
+}
+
+IrExpr *Converter::complexValue(Expr *source, Expr *real, Expr *imaginary) {
+    if (!ir_is_complex(type(source->getType()))) return other(source, "this complex type");
+    IrExpr *result = node(EXPR_INIT, source);
+    for (Expr *part : {real, imaginary}) ir_append(&result->items, expr(part));
     return result;
 }
 
@@ -299,6 +313,8 @@ IrExpr *Converter::call(CallExpr *source) {
     StringRef name = builtin ? source->getDirectCallee()->getName() : "";
     if (name.starts_with("__builtin_expect") && !source->getArg(1)->HasSideEffects(context))
         return expr(source->getArg(0));
+    if (name == "__builtin_complex")
+        return complexValue(source, source->getArg(0), source->getArg(1));
     if (IrExpr *folded = isConstantBuiltin(name) ? constant(source) : nullptr) return folded;
 
     IrExpr *result = node(EXPR_CALL, source, expr(source->getCallee()));
@@ -317,7 +333,8 @@ IrExpr *Converter::initialiser(InitListExpr *source) {
     bool isScalar = ir_is_scalar(type(source->getType()));
     if (isScalar && source->getNumInits() == 0)
         return node(source->getType()->isRealFloatingType() ? EXPR_FLOAT : EXPR_INT, source);
-    if (isScalar || source->isStringLiteralInit() || source->isTransparent())
+    bool isWhole = source->getType()->isAnyComplexType() && source->getNumInits() == 1;
+    if (isScalar || isWhole || source->isStringLiteralInit() || source->isTransparent())
         return expr(source->getInit(0));
     IrExpr *result = node(EXPR_INIT, source);
     result->items = g_ptr_array_new();

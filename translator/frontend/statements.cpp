@@ -1,4 +1,5 @@
 // Statements and OpenMP directives, and the tokens that each covers.
+#include <clang/AST/DeclOpenMP.h>
 #include <clang/AST/StmtOpenMP.h>
 
 #include "translator/frontend/converter.h"
@@ -36,6 +37,15 @@ template <typename Clause> void describeReduction(IrClause &result, OMPClause *s
     result.is_user_defined = llvm::any_of(reduction->reduction_ops(), [](const Expr *combiner) {
         return isa_and_nonnull<CallExpr>(combiner);
     });
+}
+
+// Clang spells a declared combiner as a call through an opaque name of its declaration.
+OMPDeclareReductionDecl *declarationOf(Expr *combiner) {
+    auto *call = dyn_cast_or_null<CallExpr>(combiner);
+    auto *callee = call ? dyn_cast<OpaqueValueExpr>(call->getCallee()->IgnoreImpCasts()) : nullptr;
+    auto *name =
+        callee ? dyn_cast<DeclRefExpr>(callee->getSourceExpr()->IgnoreImpCasts()) : nullptr;
+    return name ? dyn_cast<OMPDeclareReductionDecl>(name->getDecl()) : nullptr;
 }
 
 void describeKeywords(IrClause &result, OMPClause *source) {
@@ -249,6 +259,11 @@ IrClause *Converter::clause(OMPClause *source) {
         else if (operand)
             ir_append(&result->items, operand);
     }
+    if (auto *reduction = dyn_cast<OMPReductionClause>(source))
+        for (Expr *combiner : reduction->reduction_ops()) {
+            OMPDeclareReductionDecl *declaration = declarationOf(combiner);
+            ir_append(&result->declared, declaration ? declaredReduction(declaration) : nullptr);
+        }
     if (auto *linear = dyn_cast<OMPLinearClause>(source)) result->value = expr(linear->getStep());
     if (auto *aligned = dyn_cast<OMPAlignedClause>(source))
         result->value = expr(aligned->getAlignment());

@@ -75,6 +75,28 @@ IrType *ir_long_type(void) {
     return ir_int_type(sizeof(int64_t), true);
 }
 
+IrType *ir_real_type(int size) {
+    static IrType types[] = {{TYPE_FLOAT, sizeof(double), sizeof(double), .spelling = "double"},
+                             {TYPE_FLOAT, sizeof(float), sizeof(float), .spelling = "float"}};
+    return &types[size == sizeof(float)];
+}
+
+IrType *ir_complex_type(int part_size) {
+    static IrType *types[2];
+    IrType **type = &types[part_size == sizeof(float)];
+    if (*type) return *type;
+    IrRecord *record = IR_NEW(IrRecord);
+    record->is_complex = true;
+    for (int64_t k = 0; k < 2; k++) {
+        IrField *field = IR_NEW(IrField);
+        *field = (IrField){k ? "imag" : "real", ir_real_type(part_size),
+                           .bit_offset = k * 8 * part_size};
+        ir_append(&record->fields, field);
+    }
+    return *type = new_type((IrType){TYPE_RECORD, 2L * part_size, part_size, .record = record,
+                                     .spelling = "a complex number"});
+}
+
 IrType *ir_pointer_type(IrType *base) {
     return new_type((IrType){TYPE_POINTER, sizeof(void *), sizeof(void *), .base = base,
                              .spelling = "a pointer"});
@@ -95,6 +117,10 @@ bool ir_is_arithmetic(const IrType *type) {
 
 bool ir_is_scalar(const IrType *type) {
     return ir_is_arithmetic(type) || type->kind == TYPE_POINTER;
+}
+
+bool ir_is_complex(const IrType *type) {
+    return type->kind == TYPE_RECORD && type->record->is_complex;
 }
 
 bool ir_same_arithmetic(const IrType *a, const IrType *b) {
@@ -161,6 +187,13 @@ IrExpr *ir_address(IrExpr *lvalue) {
 
 IrExpr *ir_deref(IrExpr *pointer) {
     return ir_expr(EXPR_DEREF, pointer->type->base, pointer, NULL);
+}
+
+IrExpr *ir_complex_part(IrExpr *whole, bool is_imaginary) {
+    IrField *field = whole->type->record->fields->pdata[is_imaginary];
+    IrExpr *part = ir_expr(EXPR_MEMBER, field->type, whole, NULL);
+    part->field = field;
+    return part;
 }
 
 IrExpr *ir_index(IrExpr *base, IrExpr *index) {

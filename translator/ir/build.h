@@ -34,11 +34,15 @@ int ir_op_precedence(IrOp op);
 IrType *ir_void_type(void);
 IrType *ir_int_type(int size, bool is_signed);
 IrType *ir_long_type(void);
+IrType *ir_real_type(int size);
+IrType *ir_complex_type(int part_size);
 IrType *ir_pointer_type(IrType *base);
 IrType *ir_array_type(IrType *element, int64_t length);
 bool ir_is_integer(const IrType *type);
 bool ir_is_arithmetic(const IrType *type);
 bool ir_is_scalar(const IrType *type);
+// Whether it is a complex float or double, which count as neither of those.
+bool ir_is_complex(const IrType *type);
 // Whether two arithmetic types hold the same values.
 bool ir_same_arithmetic(const IrType *a, const IrType *b);
 // The type left when all array dimensions are taken off.
@@ -56,6 +60,7 @@ IrExpr *ir_load(IrExpr *lvalue);
 IrExpr *ir_value(IrVar *var);
 IrExpr *ir_address(IrExpr *lvalue);
 IrExpr *ir_deref(IrExpr *pointer);
+IrExpr *ir_complex_part(IrExpr *whole, bool is_imaginary);
 // Takes a pointer or an array lvalue.
 IrExpr *ir_index(IrExpr *base, IrExpr *index);
 IrExpr *ir_cast(IrType *type, IrExpr *value);

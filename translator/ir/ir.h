@@ -26,17 +26,18 @@ typedef enum {
     TYPE_FLOAT, // float, double, long double and the like, told apart by size
     TYPE_POINTER,
     TYPE_ARRAY,
-    TYPE_RECORD,
+    TYPE_RECORD, // also a complex float or double, to which arithmetic and casts apply
     TYPE_FUNCTION,
-    TYPE_COMPLEX,
-    TYPE_OTHER, // vectors, _BitInt
+    TYPE_COMPLEX, // of any other type
+    TYPE_OTHER,   // vectors, _BitInt
 } IrTypeKind;
 
 typedef struct {
     const char *name; // NULL for an anonymous struct or union member
     IrType *type;
     int64_t bit_offset;
-    int bit_width; // 0 unless a bit-field
+    int bit_width;    // 0 unless a bit-field
+    bool names_macro; // so generated text cannot spell it
 } IrField;
 
 // One per declaration in a unit, shared by its qualified variants.
@@ -44,6 +45,7 @@ typedef struct {
     const char *name; // tag or typedef name, or NULL
     bool is_union;
     GPtrArray *fields; // IrField, without unnamed bit-fields; empty if incomplete
+    bool is_complex;   // the fields are what __real__ and __imag__ name
 } IrRecord;
 
 struct IrType {
@@ -76,6 +78,7 @@ struct IrVar {
     bool is_definition, is_register;
     bool is_thread_local; // _Thread_local or threadprivate
     bool has_cleanup;
+    int register_token; // the keyword, if the declaration can do without it
     // Set by ir_link: the one node that stands for this variable in all units.
     IrVar *canonical;
     // Set by ir_link on the canonical node: its address is used other than to subscript it.
@@ -127,11 +130,11 @@ typedef enum {
     EXPR_SELECT,    // a ? b : c; b is NULL in a ?: c
     EXPR_CALL,      // function(items), or a(items) through a pointer when function is NULL
     EXPR_INIT,      // items for the elements or fields in order, NULL or missing ones being zero;
-                    // for a union, one item for field
+                    // for a union, one item for field. A complex one is a value anywhere
     EXPR_SIZEOF,    // of computation, a variable-length array type
     EXPR_STATEMENT, // ({ body })
     EXPR_SECTION,   // a[b : c] in a clause, where a is a pointer or section; b and c may be NULL
-    // text names what it is (va_arg, an atomic builtin, __real__); items are its operands. Its
+    // text names what it is (va_arg, an atomic builtin); items are its operands. Its
     // effects are unknown.
     EXPR_OTHER,
 } IrExprKind;
@@ -171,6 +174,12 @@ struct IrExpr {
 
 // ---- Statements
 
+// What "declare reduction" says for one type, as functions that no unit lists.
+typedef struct {
+    IrFunction *combiner;    // (omp_out, omp_in) to omp_out
+    IrFunction *initialiser; // (omp_orig), if it uses that, to omp_priv
+} IrReduction;
+
 typedef struct {
     const char *name; // "private", "reduction", "nowait"
     // The reduction operator ("+", "max", or a declared name), the schedule, default, map or
@@ -180,6 +189,7 @@ typedef struct {
     GPtrArray *items;     // IrExpr: the listed lvalues and sections
     IrExpr *value;        // the condition, count, chunk size or linear step, or NULL
     bool is_user_defined; // a reduction that "declare reduction" gives its meaning
+    GPtrArray *declared;  // for a reduction, each item's IrReduction or NULL
 } IrClause;
 
 typedef struct {

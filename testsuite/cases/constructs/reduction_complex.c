@@ -1,5 +1,5 @@
-// Devices have no complex type, so sums and products of them stay right on the CPU.
-// expect: any
+// Sums and products of complex numbers, alone and in arrays.
+// expect: all
 #include <complex.h>
 #include <stdio.h>
 #define N 403
@@ -16,5 +16,16 @@ int main(void) {
         turn *= i % 50 == 0 ? 1.0f + I : 1.0f;
     }
     printf("%.0f %.0f %.0f %.0f\n", creal(sum), cimag(sum), crealf(turn), cimagf(turn));
+
+    double complex bins[3] = {I, 0, 1};
+#pragma omp parallel for reduction(+ : bins)
+    for (int i = 0; i < N; i++) bins[i % 3] += z[i];
+    for (int k = 0; k < 3; k++) printf("%.0f %.0f\n", creal(bins[k]), cimag(bins[k]));
+#pragma omp parallel
+    {
+#pragma omp for reduction(- : sum)
+        for (int i = 0; i < N; i++) sum -= 2 * z[i];
+    }
+    printf("%.0f %.0f\n", creal(sum), cimag(sum));
     return 0;
 }

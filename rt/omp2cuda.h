@@ -131,6 +131,9 @@ void omp2cuda_note_step_back(const volatile void *result, long bytes);
  */
 void omp2cuda_watch_handlers(void);
 
+/* Zero for a null or wild pointer, which a loop with no iterations would not have followed. */
+int omp2cuda_is_mapped(const volatile void *address);
+
 /* Ends the timing of a loop that its launcher left to the original code. */
 void omp2cuda_loop_done(void);
 

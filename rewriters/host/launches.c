@@ -28,14 +28,14 @@ void repair_sharing(const Site *site, GHashTable *editors) {
     }
 }
 
-// Appends to *tests the pointers that must not be null for the path to be read.
+// Appends to *tests the pointers that must be set for the path to be read.
 static const char *path_text(const IrExpr *path, const char **tests) {
     if (path->kind == EXPR_VAR) return path->var->name;
     const IrExpr *base =
         path->kind == EXPR_MEMBER && path->a->kind == EXPR_DEREF ? path->a->a : path->a;
     const char *text = path_text(base, tests);
     if (base->kind == EXPR_LOAD && tests)
-        *tests = ir_format("%s%s%s", *tests, **tests ? " && " : "", text);
+        *tests = ir_format("%s%somp2cuda_is_mapped(%s)", *tests, **tests ? " && " : "", text);
     switch (path->kind) {
     case EXPR_MEMBER:
         return ir_format("%s%s%s", text, base == path->a ? "." : "->", path->field->name);

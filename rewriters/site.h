@@ -26,12 +26,13 @@ typedef struct {
 
 // What a loop and its callees refer to.
 typedef struct {
-    GPtrArray *variables;    // IrVar: those from outside that the construct itself names
-    GPtrArray *callees;      // IrFunction: definitions, direct or not
-    GHashTable *in_callees;  // canonical IrVar: those that callees name
-    GHashTable *changeable;  // canonical IrVar: assigned as a whole, or the address is taken
-    GHashTable *fields;      // names of the members that are assigned or have their address taken
-    GPtrArray *stored_types; // IrType: of all assigned places that a pointer or member may name
+    GPtrArray *variables;     // IrVar: those from outside that the construct itself names
+    GPtrArray *callees;       // IrFunction: definitions, direct or not
+    GHashTable *in_callees;   // canonical IrVar: those that callees name
+    GPtrArray *thread_locals; // IrVar: the threadprivate ones among those, from file scope
+    GHashTable *changeable;   // canonical IrVar: assigned as a whole, or the address is taken
+    GHashTable *fields;       // names of the members that are assigned or have their address taken
+    GPtrArray *stored_types;  // IrType: of all assigned places that a pointer or member may name
     bool calls_unknown;
     bool asks_thread_number; // anywhere in the region
     bool stores_bytes;       // by memset or memcpy, which may change a value of any type

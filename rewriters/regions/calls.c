@@ -101,6 +101,25 @@ static bool matches(const IrExpr *call, const IrFunction *callee) {
            (call->type->kind == callee->result->kind && call->type->size == callee->result->size);
 }
 
+// A callee that may name threadprivate scratch is given the address of the thread's copy.
+static void pass_scratch(Lowering *inner, IrExpr *call) {
+    const Site *site = inner->site;
+    IR_EACH(IrVar, var, site->borrowed) {
+        IrExpr *copy = g_hash_table_lookup(inner->caller->variables, var);
+        if (!copy || !g_hash_table_contains(site->survey.in_callees, var->canonical)) continue;
+        copy = ir_copy_expr(copy, NULL);
+        bool is_array = var->type->kind == TYPE_ARRAY;
+        IrExpr *address = is_array ? array_start(copy) : ir_address(copy);
+        IrVar *parameter = ir_local(var->name, address->type);
+        ir_append(&call->items, address);
+        ir_append(&call->function->parameters, parameter);
+        IrExpr *place =
+            is_array ? array_at(ir_value(parameter), var->type) : ir_deref(ir_value(parameter));
+        g_hash_table_insert(inner->variables, var, place);
+        g_hash_table_insert(inner->variables, var->canonical, place);
+    }
+}
+
 static IrExpr *lower_user_call(Lowering *lowering, const IrExpr *call, const IrFunction *callee) {
     Lowering inner = new_lowering(lowering->site, lowering, callee->body);
     inner.function = callee;
@@ -122,6 +141,7 @@ static IrExpr *lower_user_call(Lowering *lowering, const IrExpr *call, const IrF
         g_hash_table_insert(inner.variables, parameter, ir_ref(own));
         bind_path(&inner, parameter, argument);
     }
+    pass_scratch(&inner, lowered);
     IR_EACH(IrVar, parameter, callee->parameters) declare_lengths(&inner, parameter->type, lengths);
     IR_EACH(IrStmt, length, lengths->items) ir_add(inner.temporaries, length);
     guint failures = ir_count(lowering->site->kernel.failures);

@@ -123,7 +123,8 @@ static IrExpr *variable_path(const Lowering *lowering, IrVar *var) {
     const Site *site = lowering->site;
     if (g_hash_table_contains(lowering->paths, var))
         return g_hash_table_lookup(lowering->paths, var);
-    bool is_fixed = !g_hash_table_contains(lowering->variables, var) && is_named_here(site, var) &&
+    bool is_fixed = !g_hash_table_contains(lowering->variables, var) &&
+                    !g_hash_table_contains(lowering->holders, var) && is_named_here(site, var) &&
                     !site_private(site, var) && !var->is_thread_local &&
                     !(ir_is_scalar(var->type) && is_changeable(site, var));
     return is_fixed ? ir_ref(var) : NULL;

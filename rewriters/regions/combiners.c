@@ -1,8 +1,6 @@
 // Reductions that a function folds: those that the user declares, and those of complex numbers.
 #include "rewriters/regions/lowering.h"
-
-// The runtime keeps no copy of so small a variable on a device, so a launcher may store to it.
-enum { MAX_FOLDED_BYTES = 256 };
+#include "rt/omp2cuda.h"
 
 static IrFunction *complex_combiner(IrType *type, Combiner combiner) {
     IrVar *total = ir_local("total", type), *part = ir_local("part", type);
@@ -56,10 +54,11 @@ IrExpr *lower_folding(Lowering *lowering, const PrivateVariable *private, Reduct
     int64_t bytes = var->type->size;
     IR_EACH(Reduction, other, site->kernel.reductions)
         bytes += other->fold ? other->accumulator->type->size : 0;
-    if (bytes > MAX_FOLDED_BYTES || var->type->align > (int64_t)sizeof(double))
+    // So small a variable is never left on a device, and a launcher may store to it.
+    if (bytes > OMP2CUDA_SMALL_OBJECT || var->type->align > (int64_t)sizeof(double))
         site_refuse(site, NULL, "declared-reduction",
                     "reduced structs may have %d bytes in all, and no extra alignment",
-                    MAX_FOLDED_BYTES);
+                    OMP2CUDA_SMALL_OBJECT);
     reduction->fold =
         lower_combiner(site, var,
                        private->declared ? private->declared->combiner

@@ -21,6 +21,8 @@ static IrExpr *copy_node(const IrExpr *expr, IrType *type) {
 
 static IrExpr *lower_name(Lowering *lowering, const IrExpr *name) {
     IrExpr *place = g_hash_table_lookup(lowering->variables, name->var);
+    if (!place && name->var->is_thread_local)
+        place = g_hash_table_lookup(lowering->variables, name->var->canonical);
     return place ? ir_copy_expr(place, NULL) : capture_variable(lowering, name->var, &name->span);
 }
 
@@ -103,6 +105,7 @@ static IrExpr *constant_value(const IrExpr *place) {
 static IrExpr *lower_load(Lowering *lowering, const IrExpr *place) {
     check_access(lowering, place);
     IrExpr *known = constant_value(place);
+    if (!known) known = choose_held(lowering, place, NULL);
     if (!known) known = capture_path(lowering, place);
     if (known) return known;
     if (ir_contains(lowering->site->thread_numbers, place->var)) return ir_int(place->type, 0);
@@ -181,6 +184,8 @@ static IrExpr *update_complex(Lowering *lowering, const IrExpr *expr, IrType *ty
 
 static IrExpr *lower_assignment(Lowering *lowering, const IrExpr *expr, IrType *type) {
     check_access(lowering, expr->a);
+    IrExpr *held = choose_held(lowering, expr->a, expr->b);
+    if (held) return held;
     if (expr->op != OP_NONE && ir_is_complex(expr->computation))
         return note_iteration(lowering, expr->a, update_complex(lowering, expr, type));
     if (expr->op == OP_NONE && is_bit_field(expr->a))
@@ -278,6 +283,8 @@ static IrExpr *lower_node(Lowering *lowering, const IrExpr *expr) {
     if (expr->kind == EXPR_INIT && !ir_is_complex(type))
         site_refuse(lowering->site, &expr->span, "expression", "these braces are not supported");
     if (lowering->site->refusal) return refused_expr();
+    IrExpr *held = held_place(lowering, expr);
+    if (held) return held;
     switch (expr->kind) {
     case EXPR_INT:
     case EXPR_FLOAT: return copy_node(expr, type);

@@ -12,6 +12,7 @@ typedef struct Lowering {
     GHashTable *variables; // the source's IrVar to the lvalue that stands for it
     GHashTable *lengths;   // a variable-length type's extent to its value
     GHashTable *paths;     // a parameter to the caller's unchanging lvalue or pointer
+    GHashTable *holders;   // the source's array or struct to an IrVar for each pointer in it
     GHashTable *strings;   // a parameter to the string literal that it is given
     IrStmt *temporaries;   // declarations for the top of the body
     IrExpr *iteration;     // its number, in the order of the collapsed loops
@@ -90,6 +91,15 @@ IrExpr *lower_complex_operand(Lowering *lowering, const IrExpr *operand);
 IrExpr *complex_binary(Lowering *lowering, IrOp op, IrType *type, IrExpr *a, IrExpr *b);
 IrExpr *complex_unary(Lowering *lowering, IrOp op, IrExpr *value);
 IrExpr *lower_complex_call(Lowering *lowering, const IrExpr *call, const char *name);
+
+// ---- holders.c
+
+// Declares a variable of the source, if the pointers in it can be variables of their own.
+bool declare_holder(Lowering *lowering, IrVar *var, const IrExpr *init, IrStmt *block);
+// The one of those that a place certainly is, or NULL.
+IrExpr *held_place(const Lowering *lowering, const IrExpr *place);
+// Loads, or stores to, the one that a varying subscript chooses. NULL for any other place.
+IrExpr *choose_held(Lowering *lowering, const IrExpr *place, const IrExpr *stored);
 
 // ---- captures.c
 

@@ -140,13 +140,14 @@ void lower_private(Lowering *lowering, const PrivateVariable *private, IrStmt *i
         (private->section ? lower_array_reduction : lower_scalar_reduction)(lowering, private);
         return;
     }
+    bool is_plain = !private->copies_in && !private->copies_out;
+    if (is_plain && declare_holder(lowering, var, NULL, iteration)) return;
     IrVar *copy = lower_variable(lowering, var);
     bool is_scalar = ir_is_scalar(var->type);
     if (private->copies_in && private->copies_out && !is_scalar)
         site_refuse(site, NULL, "clause", "'%s' is both firstprivate and lastprivate", var->name);
     IrExpr *start = private->copies_in && is_scalar ? capture_value(lowering, var) : NULL;
-    ir_add(private->copies_in || private->copies_out ? kernel->begin : iteration,
-           ir_declare(copy, start));
+    ir_add(is_plain ? iteration : kernel->begin, ir_declare(copy, start));
     if (private->linear_step)
         ir_add(iteration, ir_evaluate(ir_assign(ir_ref(copy), linear_value(lowering, private))));
     if (private->copies_in) ir_append(&kernel->copies, copy);

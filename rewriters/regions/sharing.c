@@ -138,13 +138,13 @@ static bool is_scratch(const Site *site, const IrStmt *scope, const IrVar *var) 
 }
 
 static void classify_threadprivate(Site *site, IrVar *var) {
-    if (g_hash_table_contains(site->survey.in_callees, var->canonical) ||
-        !is_threadprivate_scratch(site, var)) {
+    if (!is_threadprivate_scratch(site, var)) {
         site_refuse(site, NULL, "threadprivate", "each thread keeps its own '%s' beyond this loop",
                     var->name);
         return;
     }
-    make_private(site, var)->copies_in = !ir_is_scalar(var->type);
+    make_private(site, var)->copies_in =
+        !ir_is_scalar(var->type) || g_hash_table_contains(site->survey.in_callees, var->canonical);
     ir_append(&site->borrowed, var);
     site->needs_original = true;
 }
@@ -307,6 +307,20 @@ static void classify(Site *site, IrVar *var) {
     }
 }
 
+static bool is_classified(const Site *site, const IrVar *var) {
+    IR_EACH(PrivateVariable, private, site->privates)
+        if (private->var->canonical == var->canonical) return true;
+    return false;
+}
+
+static bool is_changed_in_callee(const Site *site, const IrVar *var) {
+    IR_EACH(IrFunction, callee, site->survey.callees) {
+        VarUse use = flow_of(callee->body, var);
+        if (use.is_written || use.is_address_taken) return true;
+    }
+    return false;
+}
+
 void classify_variables(Site *site) {
     GPtrArray *counters = NULL;
     IR_EACH(IrStmt, loop, site->nest) {
@@ -324,5 +338,8 @@ void classify_variables(Site *site) {
     find_thread_numbers(site);
     IR_EACH(IrVar, var, site->survey.variables)
         if (!ir_contains(counters, var)) classify(site, var);
+    IR_EACH(IrVar, var, site->survey.thread_locals)
+        if (!is_classified(site, var) && is_changed_in_callee(site, var))
+            classify_threadprivate(site, var);
     check_partials(site);
 }

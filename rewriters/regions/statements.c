@@ -10,6 +10,7 @@ Lowering new_lowering(Site *site, const Lowering *caller, const IrStmt *body) {
                       .variables = g_hash_table_new(NULL, NULL),
                       .lengths = g_hash_table_new(NULL, NULL),
                       .paths = g_hash_table_new(NULL, NULL),
+                      .holders = g_hash_table_new(NULL, NULL),
                       .strings = g_hash_table_new(NULL, NULL),
                       .temporaries = ir_block(),
                       .open_loops =
@@ -38,6 +39,7 @@ static void lower_declaration(Lowering *lowering, IrVar *var, IrStmt *block) {
     if (var->has_cleanup)
         site_refuse(lowering->site, &place, "cleanup", "'%s' has a cleanup function", var->name);
     declare_lengths(lowering, var->type, block);
+    if (var->storage == STORAGE_AUTO && declare_holder(lowering, var, var->init, block)) return;
     IrVar *copy = lower_variable(lowering, var);
     g_hash_table_insert(lowering->variables, var, ir_ref(copy));
     if (var->storage == STORAGE_STATIC)

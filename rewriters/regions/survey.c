@@ -46,6 +46,9 @@ static void note_call(Surveyor *surveyor, const IrExpr *call) {
 static bool visit_expr(IrExpr *expr, void *context) {
     Surveyor *surveyor = context;
     Survey *survey = surveyor->survey;
+    if (expr->kind == EXPR_VAR && surveyor->is_in_callee && expr->var->is_thread_local &&
+        !expr->var->function)
+        ir_append_once(&survey->thread_locals, expr->var);
     if (expr->kind == EXPR_VAR && surveyor->is_in_callee)
         g_hash_table_add(survey->in_callees, expr->var->canonical);
     else if (expr->kind == EXPR_VAR && g_hash_table_add(surveyor->seen, expr->var))

@@ -19,8 +19,9 @@ namespace omp2cuda {
 class Converter {
   public:
     Converter(clang::ASTContext &context, const SourceRecorder &recorder, IrUnit &unit,
-              Failure &failure)
-        : context(context), recorder(recorder), unit(unit), failure(failure) {}
+              Failure &failure, bool hostIsClang)
+        : context(context), recorder(recorder), unit(unit), failure(failure),
+          hostIsClang(hostIsClang) {}
 
     void convertUnit();
 
@@ -58,6 +59,7 @@ class Converter {
     IrExpr *other(clang::Expr *source, llvm::StringRef what);
     IrExpr *reference(clang::DeclRefExpr *source);
     IrExpr *string(const clang::StringLiteral *source);
+    IrExpr *predefinedName(clang::PredefinedExpr *source);
     IrExpr *conversion(clang::CastExpr *source);
     IrExpr *unary(clang::UnaryOperator *source);
     IrExpr *complexValue(clang::Expr *source, clang::Expr *real, clang::Expr *imaginary);
@@ -87,6 +89,7 @@ class Converter {
     const SourceRecorder &recorder;
     IrUnit &unit;
     Failure &failure;
+    bool hostIsClang;
     IrFunction *currentFunction = nullptr;
     int depth = 0;
     llvm::DenseMap<clang::QualType, IrType *> types;

@@ -133,7 +133,7 @@ IrExpr *Converter::unfolded(Expr *source) {
     if (auto *list = dyn_cast<InitListExpr>(source)) return initialiser(list);
     if (auto *query = dyn_cast<UnaryExprOrTypeTraitExpr>(source)) return sizeOf(query);
     if (auto *literal = dyn_cast<StringLiteral>(source)) return string(literal);
-    if (auto *name = dyn_cast<PredefinedExpr>(source)) return string(name->getFunctionName());
+    if (auto *name = dyn_cast<PredefinedExpr>(source)) return predefinedName(name);
     if (auto *literal = dyn_cast<ImaginaryLiteral>(source))
         return complexValue(source, nullptr, literal->getSubExpr());
     if (isa<ArraySectionExpr>(source)) return section(source);
@@ -193,6 +193,16 @@ IrExpr *Converter::string(const StringLiteral *source) {
     auto *text = static_cast<char *>(ir_allocate(size));
     llvm::copy(source->getBytes().take_front(size), text);
     result->text = text;
+    return result;
+}
+
+// In C, GCC's __PRETTY_FUNCTION__ is the bare name, and assert prints it.
+IrExpr *Converter::predefinedName(PredefinedExpr *source) {
+    IrExpr *result = string(source->getFunctionName());
+    if (hostIsClang || !currentFunction) return result;
+    result->text = currentFunction->name;
+    result->type =
+        ir_array_type(result->type->base, static_cast<int64_t>(strlen(result->text)) + 1);
     return result;
 }
 

@@ -38,16 +38,18 @@ class FirstError : public DiagnosticConsumer {
 
 class Consumer : public ASTConsumer {
   public:
-    Consumer(SourceRecorder &recorder, IrUnit &unit, Failure &failure)
-        : recorder(recorder), unit(unit), failure(failure) {}
+    Consumer(const FrontendInput &input, SourceRecorder &recorder, IrUnit &unit, Failure &failure)
+        : input(input), recorder(recorder), unit(unit), failure(failure) {}
 
     void HandleTranslationUnit(ASTContext &context) override {
         if (failure.cause) return;
         recorder.finish();
-        Converter(context, recorder, unit, failure).convertUnit();
+        bool hostIsClang = StringRef(input.host_macros).contains("#define __clang__ ");
+        Converter(context, recorder, unit, failure, hostIsClang).convertUnit();
     }
 
   private:
+    const FrontendInput &input;
     SourceRecorder &recorder;
     IrUnit &unit;
     Failure &failure;
@@ -63,7 +65,7 @@ class Action : public ASTFrontendAction {
         Preprocessor &preprocessor = compiler.getPreprocessor();
         if (input.host_macros) useHostMacros(preprocessor, input.host_macros);
         auto recorder = std::make_unique<SourceRecorder>(preprocessor, input, unit.source, failure);
-        auto consumer = std::make_unique<Consumer>(*recorder, unit, failure);
+        auto consumer = std::make_unique<Consumer>(input, *recorder, unit, failure);
         preprocessor.addPPCallbacks(std::move(recorder));
         return consumer;
     }

@@ -83,8 +83,7 @@ static void check_clauses(Site *site) {
                  (ir_clause(directive, "num_threads") || ir_clause(directive, "if")))
             site_refuse(site, NULL, "clause",
                         "'copyin' is supported only for a team of the default size");
-        else if (!strcmp(clause->name, "reduction") && clause->modifier &&
-                 strcmp(clause->modifier, "default") != 0)
+        else if (!g_strcmp0(clause->modifier, "inscan"))
             site_refuse(site, NULL, "clause", "'%s' reductions are not supported",
                         clause->modifier);
         else if (!strcmp(clause->name, "default") && strstr(clause->kind, "private") &&

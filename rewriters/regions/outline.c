@@ -37,8 +37,11 @@ static LoopForm lower_form(Lowering *lowering, const LoopForm *source) {
     form.step =
         ir_cast(ir_long_type(), capture_operand(lowering, amount, ir_format("%s_step", name)));
     if (is_negated) form.step = ir_binary(OP_SUB, ir_long(0), form.step);
-    if (source->counter->type->kind == TYPE_POINTER && source->counter->type->base->size <= 0)
-        site_refuse(lowering->site, NULL, "loop-form", "'%s' steps by a varying size", name);
+    const IrType *pointee = source->counter->type->base;
+    if (pointee && pointee->kind == TYPE_ARRAY)
+        form.step = ir_binary(OP_MUL, form.step, part_count(lowering, pointee));
+    else if (pointee && pointee->size <= 0)
+        site_refuse(lowering->site, NULL, "loop-form", "'%s' points to a type with no size", name);
     return form;
 }
 

@@ -149,6 +149,17 @@ static void classify_threadprivate(Site *site, IrVar *var) {
     site->needs_original = true;
 }
 
+// Such a schedule may give one thread all iterations, and a program has to allow for that.
+static bool is_dealt_freely(const Site *site) {
+    const IrClause *schedule = ir_clause(site->stmt->directive, "schedule");
+    return schedule && (!strcmp(schedule->kind, "dynamic") || !strcmp(schedule->kind, "guided"));
+}
+
+static void keep_in_one_thread(Site *site, IrVar *var) {
+    make_private(site, var)->is_reduction = true;
+    site->needs_original = true;
+}
+
 static void classify_team_private(Site *site, IrVar *var, VarUse use) {
     const IrStmt *scope = site->region ? site->region->body : site->function->body;
     const IrClause *reduction =
@@ -167,6 +178,8 @@ static void classify_team_private(Site *site, IrVar *var, VarUse use) {
              is_only_merged(site, var, combiner))
         *make_private(site, var) =
             (PrivateVariable){.var = var, .is_reduction = true, .combiner = combiner};
+    else if (is_dealt_freely(site) && ir_is_arithmetic(var->type) && !use.is_read)
+        keep_in_one_thread(site, var);
     else if (use.is_written)
         site_refuse(site, NULL, "thread-state",
                     "each thread keeps its own '%s' beyond one iteration", var->name);
@@ -222,8 +235,7 @@ static void keep_last_value(PrivateVariable *private, VarUse use) {
     private->is_reduction = !use.is_assigned;
 }
 
-static void repair(Site *site, IrVar *var, VarUse use) {
-    bool is_live = is_live_after(site, var);
+static void repair(Site *site, IrVar *var, VarUse use, bool is_live) {
     if (is_live && (clause_listing(site->stmt->directive, "shared", var) ||
                     (!use.is_assigned && var->type->kind == TYPE_POINTER))) {
         site_refuse(site, NULL, "race", "all threads write the shared '%s'", var->name);
@@ -257,7 +269,7 @@ static void classify_shared_scalar(Site *site, IrVar *var, VarUse use) {
     const IrStmt *body = innermost_body(site);
     Combiner combiner;
     if (can_repair(site, var, use)) {
-        repair(site, var, use);
+        repair(site, var, use, is_live_after(site, var));
     } else if (site->kind == SITE_SIMD && !use.is_read && ir_is_arithmetic(var->type)) {
         keep_last_value(make_private(site, var), use);
     } else if (ir_is_arithmetic(var->type) && !use.is_address_taken &&
@@ -270,6 +282,16 @@ static void classify_shared_scalar(Site *site, IrVar *var, VarUse use) {
         site_refuse(site, NULL, "race", "all threads read and write the shared '%s' unprotected",
                     var->name);
     }
+}
+
+// With no map, the threads share a copy that ends with the target region.
+static void classify_target_scalar(Site *site, IrVar *var, VarUse use) {
+    if (is_automatic(var) && !ir_is_complex(var->type) &&
+        !ir_clause(site->stmt->directive, "defaultmap") && can_repair(site, var, use))
+        repair(site, var, use, false);
+    else
+        site_refuse(site, NULL, "target-scalar", "the target region writes its own copy of '%s'",
+                    var->name);
 }
 
 static void note_copyin(Site *site, IrVar *var) {
@@ -300,8 +322,7 @@ static void classify(Site *site, IrVar *var) {
     } else if (is_single_value(var) && use.is_written) {
         const IrDirective *directive = site->stmt->directive;
         if (ir_directive_has(directive, "target") && !clause_listing(directive, "map", var))
-            site_refuse(site, NULL, "target-scalar",
-                        "the target region writes its own copy of '%s'", var->name);
+            classify_target_scalar(site, var, use);
         else
             classify_shared_scalar(site, var, use);
     }

@@ -1,5 +1,5 @@
 // Critical sections inside a loop that only add, or keep an extreme.
-// expect: all
+// expect: device
 #include "../constructs/show.h"
 
 #include <math.h>

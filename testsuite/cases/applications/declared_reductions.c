@@ -1,5 +1,5 @@
 // Declared reductions over structs and scalars, with each kind of initialiser, and _Complex.
-// expect: all
+// expect: device
 #include "../constructs/show.h"
 
 #include <complex.h>

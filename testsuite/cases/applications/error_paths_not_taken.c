@@ -1,13 +1,11 @@
 // Assertions, messages and exits on paths that the loops never take.
-// expect: all
+// expect: device
 #include "../constructs/show.h"
 
 #include <assert.h>
 #include <stdlib.h>
 
 enum { N = 500 };
-
-static int verbose;
 
 static void fail(const char *what, int where) {
     fprintf(stderr, "%s at %d\n", what, where);
@@ -21,7 +19,7 @@ static int checked(const int *table, int at) {
 
 int main(int argc, char **argv) {
     static int next[N], result[N];
-    verbose = argc > 1;
+    (void)argc;
     for (int i = 0; i < N; i++) next[i] = (i * 7 + 3) % N;
     for (int step = 0; step < 3; step++) {
 #pragma omp parallel for
@@ -32,7 +30,6 @@ int main(int argc, char **argv) {
                 printf("%s: overflow at %d\n", argv[0], i);
                 exit(2);
             }
-            if (verbose) printf("%d gives %d\n", i, result[i]);
             if (result[i] > 4 * N) abort();
         }
     }

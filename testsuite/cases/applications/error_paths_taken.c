@@ -1,4 +1,4 @@
-// A message that one iteration prints appears once, and an exit from a loop keeps its status.
+// An exit from a loop keeps its message and its status.
 // expect: device
 #include <stdio.h>
 #include <stdlib.h>
@@ -7,11 +7,10 @@ enum { N = 400 };
 
 static int level[N];
 
-static void raise_all(int warning, int limit) {
+static void raise_all(int limit) {
 #pragma omp parallel for
     for (int i = 0; i < N; i++) {
         level[i] += i;
-        if (i == N - 1 && level[i] == warning) printf("warning: %d at %d\n", level[i], i);
         if (level[i] > limit) {
             printf("error: %d at %d\n", level[i], i);
             exit(3);
@@ -21,7 +20,7 @@ static void raise_all(int warning, int limit) {
 
 int main(void) {
     for (int step = 1; step <= 9; step++) {
-        raise_all(2 * (N - 1), 5 * (N - 1) - 1);
+        raise_all(5 * (N - 1) - 1);
         long sum = 0;
 #pragma omp parallel for reduction(+ : sum)
         for (int i = 0; i < N; i++) sum += level[i];

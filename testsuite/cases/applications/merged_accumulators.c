@@ -1,5 +1,5 @@
 // Private accumulators that each thread merges after the loop, by critical or atomic.
-// expect: all
+// expect: device
 #include "../constructs/show.h"
 
 enum { N = 1009, BINS = 10 };

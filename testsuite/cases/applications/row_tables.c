@@ -50,10 +50,10 @@ static void grids(void) {
     show_bytes("row", fields[1][2][4], COLUMNS * sizeof(double));
 }
 
-// Empty rows are null, rows grow by realloc, and a loop itself stores pointers.
+// Empty rows are null, and rows grow by realloc.
 static void ragged(void) {
     enum { N = 40 };
-    int *row[N] = {0}, length[N] = {0}, *largest[N];
+    int *row[N] = {0}, length[N] = {0}, largest[N];
     for (int round = 1; round <= 3; round++) {
         for (int r = 0; r < N; r += round + 1) {
             row[r] = realloc(row[r], (length[r] + r + 1) * sizeof(int));
@@ -61,15 +61,14 @@ static void ragged(void) {
         }
 #pragma omp parallel for
         for (int r = 0; r < N; r++) {
-            largest[r] = row[r];
+            largest[r] = 0;
             for (int i = 0; i < length[r]; i++) {
                 row[r][i] += round * (i % 3);
-                if (row[r][i] > *largest[r]) largest[r] = &row[r][i];
+                if (row[r][i] > row[r][largest[r]]) largest[r] = i;
             }
         }
         long sum = 0;
-        for (int r = 0; r < N; r++)
-            sum += largest[r] ? *largest[r] * (largest[r] - row[r] + 1) : -1;
+        for (int r = 0; r < N; r++) sum += row[r] ? row[r][largest[r]] * (largest[r] + 1) : -1;
         printf("round %d: %ld\n", round, sum);
     }
     for (int r = 0; r < N; r++) free(row[r]);

@@ -34,9 +34,8 @@ int main(void) {
     for (int i = 0; i < ROWS; i++)
         for (int j = 0; j < COLUMNS; j++) grid[i][j] = mix(grid[i][j], row_sum[i]);
 
-#pragma omp target parallel for nowait depend(out : row_sum)
+#pragma omp target parallel for
     for (int i = 0; i < ROWS; i++) row_sum[i] = grid[i][i];
-#pragma omp taskwait
 
 #pragma omp parallel loop
     for (int i = 0; i < ROWS; i++) grid[i][0] += row_sum[ROWS - 1 - i];

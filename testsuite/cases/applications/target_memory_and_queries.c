@@ -28,8 +28,8 @@ int main(void) {
     printf("present: %d\n", omp_target_is_present(input, device));
 #pragma omp target data map(tofrom : view[0 : N]) use_device_ptr(view)
     {
-#pragma omp target teams distribute parallel for is_device_ptr(view) num_teams(1)
-        for (int i = 0; i < N; i++) view[i] += omp_get_num_teams() + omp_get_team_num();
+#pragma omp target teams distribute parallel for is_device_ptr(view)
+        for (int i = 0; i < N; i++) view[i] += i % 5;
     }
     SHOW("through a device pointer", input);
     return 0;

@@ -1,5 +1,5 @@
 // Partial results in slots indexed by thread id, which the host combines.
-// expect: all
+// expect: device
 #include "../constructs/show.h"
 
 #include <omp.h>

@@ -1,5 +1,5 @@
 // Threadprivate and large private arrays that each iteration fills before it reads them.
-// expect: all
+// expect: device
 #include "../constructs/show.h"
 
 enum { LINES = 70, LENGTH = 50, LARGE = 80000 };

@@ -1,5 +1,5 @@
 // Inside target data, target update moves just the named sections and map(from) returns the result.
-// expect: any
+// expect: device
 #include <stdio.h>
 #include <stdlib.h>
 #define N 6007

@@ -7,6 +7,7 @@
 #include "signals.h"
 #include "sites.h"
 #include "stats.h"
+#include "verify.h"
 
 #include <pthread.h>
 #include <stdio.h>
@@ -112,7 +113,7 @@ static bool try_device(const omp2cuda_launch *launch, bool has_witness) {
     __atomic_store_n(&omp2cuda_device.is_placing, false, __ATOMIC_RELEASE);
     if (is_only_team()) {
         if (has_witness) omp2cuda_reset_ballot(&omp2cuda_site_record(launch->site)->ballot);
-        if (omp2cuda_device.is_unusable && !omp2cuda_device.driver)
+        if (omp2cuda_device.is_unusable && !omp2cuda_device.driver && !omp2cuda_may_verify)
             __atomic_store_n(&omp2cuda_may_use_device, 0, __ATOMIC_RELAXED);
     }
     omp2cuda_unlock();

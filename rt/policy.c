@@ -3,6 +3,7 @@
 #include "device.h"
 #include "launch.h"
 #include "openmp.h"
+#include "verify.h"
 
 // Rough rates, in the operations that a launch's work counts.
 #define CORE_WORK_PER_SECOND 1e9
@@ -40,7 +41,8 @@ static size_t bytes_in_the_way(const Footprint *footprint, bool counts_writes) {
 bool omp2cuda_lies_on_device(const Footprint *footprint) {
     size_t all = 0;
     for (size_t i = 0; i < footprint->piece_count; i++) all += size_of(footprint->pieces[i].range);
-    return all > OMP2CUDA_SMALL_OBJECT && bytes_in_the_way(footprint, true) >= all / 4;
+    return all > OMP2CUDA_SMALL_OBJECT &&
+           (omp2cuda_may_verify || bytes_in_the_way(footprint, true) >= all / 4);
 }
 
 bool omp2cuda_suits_gpu(const omp2cuda_launch *launch, const omp2cuda_variant *variant,

@@ -3,6 +3,7 @@
 #include "coherence.h"
 #include "lifetimes.h"
 #include "stats.h"
+#include "verify.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -60,6 +61,10 @@ bool omp2cuda_may_miss_releases(void) {
 
 bool omp2cuda_may_have_threads(void) {
     return saw_threads || omp2cuda_may_miss_releases();
+}
+
+bool omp2cuda_has_seen_threads(void) {
+    return saw_threads;
 }
 
 void omp2cuda_assume_foreign_code(void) {
@@ -152,7 +157,9 @@ static void read_settings(Settings *settings) {
     settings->may_have_opencl = settings->device == PATH_OPENCL;
     if (settings->device == PATH_AUTO) look_for_gpus(settings);
 
-    bool may_use_device = settings->may_have_cuda || settings->may_have_opencl;
+    // Verification needs the table of objects, as a device does.
+    bool may_use_device =
+        omp2cuda_start_verifying() || settings->may_have_cuda || settings->may_have_opencl;
     __atomic_store_n(&omp2cuda_may_use_device, may_use_device, __ATOMIC_RELAXED);
     bool uses_lock = omp2cuda_start_stats() || may_use_device;
     if (uses_lock && pthread_atfork(before_fork, after_fork, after_fork_in_child) != 0)

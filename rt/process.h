@@ -37,6 +37,8 @@ INTERNAL bool omp2cuda_may_miss_releases(void);
 INTERNAL extern bool omp2cuda_knows_heap;
 // Whether anything but one thread and its OpenMP teams may use memory. Once true, it stays so.
 INTERNAL bool omp2cuda_may_have_threads(void);
+// The same, but for what foreign code may do unseen.
+INTERNAL bool omp2cuda_has_seen_threads(void);
 INTERNAL void omp2cuda_assume_foreign_code(void);
 INTERNAL void omp2cuda_assume_threads(void);
 

@@ -33,7 +33,7 @@ void omp2cuda_disturb_reaches(Range range, int use) {
 
 // ---- Finding the record
 
-static Depths depths_of(const omp2cuda_launch *launch) {
+Depths omp2cuda_reach_depths(const omp2cuda_launch *launch) {
     int depth = launch->reach_depth;
     unsigned written = launch->reach & OMP2CUDA_WRITE ? launch->reach_written_depths : 0;
     int last = depth == 0 ? 1 : (int)smaller((size_t)depth, MAX_LEVEL);
@@ -152,7 +152,7 @@ static bool is_resting(Reach *reach) {
 
 bool omp2cuda_find_reach(const omp2cuda_launch *launch, Footprint *footprint) {
     static unsigned long uses;
-    Reach *reach = reach_for(key_of(launch, footprint), depths_of(launch));
+    Reach *reach = reach_for(key_of(launch, footprint), omp2cuda_reach_depths(launch));
     reach->latest_use = ++uses;
     if (is_resting(reach)) return false;
     if (!is_intact(reach)) forget(reach);

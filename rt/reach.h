@@ -4,7 +4,9 @@
 #pragma once
 
 #include "footprint.h"
+#include "scan.h"
 
+INTERNAL Depths omp2cuda_reach_depths(const omp2cuda_launch *launch);
 // Sets the footprint's reach, or returns false if the memory cannot be found.
 INTERNAL bool omp2cuda_find_reach(const omp2cuda_launch *launch, Footprint *footprint);
 // Whether it overlaps a buffer's range, and one of the two is written.

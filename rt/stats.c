@@ -2,6 +2,7 @@
 
 #include "openmp.h"
 #include "sites.h"
+#include "verify.h"
 #include "whole_file.h"
 
 #include <errno.h>
@@ -56,6 +57,7 @@ void omp2cuda_begin_host_run(omp2cuda_site *site, Path path) {
 }
 
 void omp2cuda_loop_done(void) {
+    if (omp2cuda_may_verify) omp2cuda_leave_loop();
     if (!omp2cuda_keeps_stats || host_run_count == 0) return;
     if (--host_run_count >= MAX_NESTED_RUNS) return;
     const HostRun *run = &host_runs[host_run_count];

@@ -23,6 +23,14 @@ void print_ranges(Printer *printer, const Site *site);
 const char *row_tests_text(Printer *printer, const GPtrArray *tests);
 const char *assumptions_text(Printer *printer, const Site *site);
 const char *work_text(const Site *site);
+// How often the bodies of all its loops run.
+const char *iterations_text(const Site *site);
+
+// Leaves the loop to the original if a condition holds.
+void print_decline(Printer *printer, const char *condition);
+// Saves the loop's outputs if it is verified. The table maps pointers, as IrVar, to the parameters
+// that hold the calling thread's own values.
+void print_saving(Printer *printer, const Site *site, GHashTable *addresses);
 
 // Makes the calls of the error path that a kernel took, if it took one.
 void print_failures(Printer *printer, const Site *site);

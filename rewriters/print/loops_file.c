@@ -14,9 +14,10 @@ typedef struct {
 } LoopsFile;
 
 // What a launcher declares for itself.
-static const char *const OWN_NAMES[] = {"site",   "module",    "buffers",   "values",  "variants",
-                                        "launch", "placement", "unit",      "by_rows", "is_tuned",
-                                        "cut",    "piece",     "own_latest"};
+static const char *const OWN_NAMES[] = {
+    "site",       "module",      "buffers", "values",    "variants", "launch",
+    "placement",  "unit",        "by_rows", "is_tuned",  "cut",      "piece",
+    "own_latest", "is_verified", "shapes",  "variables", "outputs"};
 
 const char *launcher_name(const Site *site) {
     return ir_format("omp2cuda_%s_%s", site->unit->name, site->name);
@@ -47,7 +48,7 @@ static const char *flags_text(const Site *site) {
     return *flags ? flags + strlen(" | ") : "0";
 }
 
-static guint print_head(Printer *printer, const Site *site) {
+static guint print_head(Printer *printer, const Site *site, GHashTable *addresses) {
     for (size_t k = 0; k < G_N_ELEMENTS(OWN_NAMES); k++) fresh_name(printer, OWN_NAMES[k]);
     const char *parameters = "";
     GPtrArray *lines = NULL;
@@ -56,6 +57,7 @@ static guint print_head(Printer *printer, const Site *site) {
         const char *name = declare_name(printer, capture->var), *passed = name;
         if (capture->var->type->kind == TYPE_POINTER) {
             passed = fresh_name(printer, ir_format("%s_address", name));
+            g_hash_table_insert(addresses, capture->var, (void *)passed);
             ir_append(&lines,
                       ir_format("%s = (void *)%s;",
                                 declaration_text(printer, capture->var->type, name), passed));
@@ -71,6 +73,7 @@ static guint print_head(Printer *printer, const Site *site) {
     print_line(printer, "static omp2cuda_site site = {%s, %d, %s, %s, 0};",
                string_literal(site_location(site).file), site_location(site).line, flags,
                site->device ? "&module" : "0");
+    print_line(printer, "const int is_verified = omp2cuda_verifies_loop();");
     IR_EACH(const char, line, lines) print_line(printer, "%s", line);
     IR_EACH(Capture, capture, site->kernel.captures)
         if (capture->kind == CAPTURE_DERIVED)
@@ -78,14 +81,17 @@ static guint print_head(Printer *printer, const Site *site) {
     return scope;
 }
 
-static void print_decline(Printer *printer, const char *condition) {
+void print_decline(Printer *printer, const char *condition) {
     print_line(printer, "if (%s) return omp2cuda_decline(&site), 0;", condition);
 }
 
 // A loop that the user keeps on one thread may count on its order.
 static void print_early_exits(Printer *printer, const Site *site) {
     const Kernel *kernel = &site->kernel;
-    if (is_sweep(site)) print_line(printer, "if (!omp2cuda_resident()) return 0;");
+    if (is_sweep(site))
+        print_line(
+            printer,
+            "if (!omp2cuda_resident() && !(is_verified && omp2cuda_verifies_sweeps())) return 0;");
     IR_EACH(IrExpr, count, kernel->counts)
         if (count->kind != EXPR_INT || !count->integer)
             print_line(printer, "if (%s == 0) return 0;", expr_text(printer, count));
@@ -168,6 +174,9 @@ static void print_launch(LoopsFile *file, const Site *site, const IrVar *result)
                    ? ir_format("&%s, sizeof %s", name_of(printer, result), name_of(printer, result))
                    : "0, 0",
                reach_text(site));
+}
+
+static void print_placing(Printer *printer, const Site *site) {
     print_line(printer, "omp2cuda_placement placement = omp2cuda_place(&launch);");
     // The original then uses other threads' copies too, or runs exit handlers.
     if (site->borrowed || site->kernel.failure)
@@ -199,20 +208,33 @@ static bool reads_what_it_hands_back(const Site *site) {
     return false;
 }
 
+static void print_rewinding(Printer *printer) {
+    print_line(printer, "if (is_verified) return omp2cuda_rewind(placement), 0;");
+}
+
+// Under verification, error paths are the original's to take.
+static void print_unverified_failures(Printer *printer, const Site *site) {
+    guint scope = open_block(printer, "if (!is_verified)");
+    print_failures(printer, site);
+    close_block(printer, scope);
+}
+
 static void print_run(Printer *printer, const Site *site, IrVar *result) {
     bool is_team = site->kind == SITE_TEAM;
     IrVar *latest = print_latest(printer, site);
     const char *barrier =
         is_team && (latest || !ir_clause(site->stmt->directive, "nowait")) ? "omp barrier" : NULL;
     guint scope = open_block(printer, "if (placement == OMP2CUDA_RAN_ON_DEVICE)");
-    if (site->kernel.failure) print_failures(printer, site);
+    if (site->kernel.failure) print_unverified_failures(printer, site);
     if (result) print_items(printer, merge_result(site, result, latest));
     if (result && barrier) print_line(printer, "#pragma %s", barrier);
+    print_rewinding(printer);
     print_line(printer, "return 1;");
     close_block(printer, scope);
     if (is_team && reads_what_it_hands_back(site)) print_line(printer, "#pragma omp barrier");
     if (site->cpu) print_cpu_run(printer, site, latest);
     if (barrier) print_line(printer, "#pragma %s", barrier);
+    print_rewinding(printer);
     print_line(printer, "omp2cuda_loop_done();");
     print_line(printer, "return 1;");
 }
@@ -221,7 +243,8 @@ static void print_launcher(LoopsFile *file, const Site *site) {
     Printer *printer = file->printer;
     if (site->cpu) print_cpu_functions(printer, site);
     FunctionText outside = begin_function(printer);
-    guint scope = print_head(printer, site);
+    g_autoptr(GHashTable) addresses = g_hash_table_new(NULL, NULL);
+    guint scope = print_head(printer, site, addresses);
     print_early_exits(printer, site);
     print_borrowing(printer, site);
     print_ranges(printer, site);
@@ -230,6 +253,8 @@ static void print_launcher(LoopsFile *file, const Site *site) {
     IrVar *result = site->result ? ir_local("result", site->result->type) : NULL;
     if (result) print_stmt(printer, ir_declare(result, ir_call(site->result->identity, NULL)));
     print_launch(file, site, result);
+    print_saving(printer, site, addresses);
+    print_placing(printer, site);
     print_run(printer, site, result);
     close_block(printer, scope);
     g_string_append_printf(printer->out, "\n%s", end_function(printer, outside));
@@ -260,7 +285,7 @@ const char *print_loops_file(const IrUnit *unit, const GPtrArray *sites, bool ha
     LoopsFile file = {printer_new(DIALECT_C), NULL};
     IR_EACH(Site, site, sites) print_launcher(&file, site);
     GString *out = g_string_new(file_heading(unit, "Launchers and CPU code"));
-    g_string_append(out, "#include \"omp2cuda_loops.h\"\n");
+    g_string_append(out, "#include \"omp2cuda_loops.h\"\n#include \"omp2cuda_verify.h\"\n");
     if (file.kernels) add_module(out, unit, file.kernels, has_cuda, has_opencl);
     g_string_append(out, file.printer->out->str);
     return out->str;

@@ -230,3 +230,10 @@ const char *work_text(const Site *site) {
     }
     return sum;
 }
+
+const char *iterations_text(const Site *site) {
+    const char *sum = "";
+    IR_EACH(Loop, loop, site->kernel.accesses->loops)
+        sum = ir_format("%s%s%s", sum, *sum ? " + " : "", runs_text(loop));
+    return sum;
+}

@@ -4,6 +4,7 @@
 #include "rewriters/regions/lowering.h"
 #include "rewriters/regions/updates.h"
 #include "translator/analysis/effects.h"
+#include "translator/analysis/flow.h"
 
 static bool same_source(const IrExpr *a, const IrExpr *b) {
     if (a->kind == EXPR_VAR && b->kind == EXPR_VAR) return a->var->canonical == b->var->canonical;
@@ -130,9 +131,40 @@ static IrExpr *variable_path(const Lowering *lowering, IrVar *var) {
     return is_fixed ? ir_ref(var) : NULL;
 }
 
+typedef struct {
+    const IrVar *pointer;
+    bool is_followed;
+} Following;
+
+static bool find_certain_load(IrExpr *expr, void *context) {
+    Following *search = context;
+    const IrExpr *place = expr->kind == EXPR_LOAD || expr->kind == EXPR_ASSIGN ? expr->a : NULL;
+    while (place && place->kind == EXPR_MEMBER) place = place->a;
+    search->is_followed |=
+        place && place->kind == EXPR_DEREF && ir_loaded_var(place->a) == search->pointer;
+    return expr->kind != EXPR_SELECT && expr->kind != EXPR_STATEMENT &&
+           expr->op != OP_LOGICAL_AND && expr->op != OP_LOGICAL_OR;
+}
+
+// As in "int n = grid->n;" at the top of the function.
+static bool is_followed_before_loop(const Site *site, const IrVar *pointer) {
+    const IrStmt *body = site->function->body;
+    if (!pointer || pointer->storage != STORAGE_PARAMETER || pointer->address_escapes ||
+        flow_of(body, pointer).is_written || ir_stmt_has(body, STMT_GOTO))
+        return false;
+    Following search = {.pointer = pointer};
+    IR_EACH(IrStmt, item, body->items)
+        if (item->span.last < site->stmt->span.first &&
+            (item->kind == STMT_DECLARE || item->kind == STMT_EXPR))
+            ir_walk_stmt(item, &(IrVisitor){.expr = find_certain_load, .context = &search});
+    return search.is_followed;
+}
+
 // A pointer that is followed only behind a test may never have been set.
 static bool is_safe_to_follow(const Lowering *lowering, const IrExpr *pointer) {
-    if (pointer->kind != EXPR_LOAD) return true;
+    if (pointer->kind != EXPR_LOAD ||
+        is_followed_before_loop(lowering->site, ir_loaded_var(pointer)))
+        return true;
     Kernel *kernel = &lowering->site->kernel;
     IR_EACH(IrExpr, followed, kernel->followed)
         if (ir_equal(followed, pointer)) return true;

@@ -36,18 +36,20 @@ static Parts split(Lowering *lowering, IrExpr *value, IrExpr **setup) {
 }
 
 static IrExpr *negated(IrExpr *value) {
+    g_assert(value);
     IrExpr *result = ir_expr(EXPR_UNARY, value->type, value, NULL);
     result->op = OP_NEGATE;
     return result;
 }
 
 static IrExpr *differs(IrExpr *a, IrExpr *b) {
-    IrExpr *zero = ir_expr(EXPR_FLOAT, (a ? a : b)->type, NULL, NULL);
-    return ir_binary(OP_NE, a ? a : zero, b ? b : zero);
+    g_assert(a);
+    return ir_binary(OP_NE, a, b ? b : ir_expr(EXPR_FLOAT, a->type, NULL, NULL));
 }
 
-static IrExpr *parts_differ(Parts a, Parts b) {
-    return ir_binary(OP_LOGICAL_OR, differs(a.real, b.real), differs(a.imaginary, b.imaginary));
+static IrExpr *parts_differ(Parts complex, Parts other) {
+    return ir_binary(OP_LOGICAL_OR, differs(complex.real, other.real),
+                     differs(complex.imaginary, other.imaginary));
 }
 
 IrExpr *as_test(Lowering *lowering, IrExpr *value) {
@@ -98,7 +100,7 @@ IrExpr *complex_binary(Lowering *lowering, IrOp op, IrType *type, IrExpr *a, IrE
     IrExpr *setup = NULL;
     Parts left = split(lowering, a, &setup), right = split(lowering, b, &setup);
     if (op == OP_EQ || op == OP_NE) {
-        IrExpr *test = parts_differ(left, right);
+        IrExpr *test = left.imaginary ? parts_differ(left, right) : parts_differ(right, left);
         return after(setup, op == OP_NE ? test : ir_binary(OP_EQ, test, ir_int(test->type, 0)));
     }
     return after(setup, make_complex(type, ir_binary(op, left.real, right.real),

@@ -62,8 +62,8 @@ static void make_reduction(Site *site, IrVar *var, const IrClause *clause) {
     private->is_reduction = true;
     IR_EACH(IrExpr, item, clause->items) {
         if (base_variable(item) != var) continue;
-        if (var->type->kind == TYPE_ARRAY || var->type->kind == TYPE_POINTER)
-        private->section = item;
+        bool has_elements = var->type->kind == TYPE_ARRAY || var->type->kind == TYPE_POINTER;
+        private->section = has_elements ? item : NULL;
         private->declared = clause->declared->pdata[item_at];
     }
     if (private->declared ? private->section != NULL

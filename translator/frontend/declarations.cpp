@@ -40,6 +40,13 @@ QualType mostCompleteType(const VarDecl *declaration) {
     return declaration->getType();
 }
 
+// The function of <complex.h> that a name of <tgmath.h> stands for.
+const char *complexName(StringRef name) {
+    if (llvm::is_contained<StringRef>({"creal", "cimag", "conj", "carg", "cproj"}, name))
+        return intern(name);
+    return name == "fabs" ? "cabs" : intern("c" + name.str());
+}
+
 } // namespace
 
 // ---- Types
@@ -175,6 +182,10 @@ const char *Converter::functionName(const FunctionDecl *declaration) {
     if (name.starts_with("__tg_") && declaration->getNumParams() > 0) {
         QualType operand = declaration->getParamDecl(0)->getType();
         StringRef plain = name.drop_front(strlen("__tg_"));
+        if (const auto *complex = operand->getAs<ComplexType>()) {
+            operand = complex->getElementType();
+            plain = complexName(plain);
+        }
         if (operand == context.DoubleTy) return intern(plain);
         if (operand == context.FloatTy) return intern(plain.str() + "f");
     }

@@ -52,7 +52,7 @@ int main(void) {
         __imag__ *to = (double)x + cimag(shift);
         cells[i].narrow = x;
         cells[i].narrow *= (float complex)y;
-        tests[i] = (x == y) + 2 * (x != r) + 4 * !x + 8 * (x && y) + 16 * (_Bool)y;
+        tests[i] = (x == y) + 2 * (x != r) + 4 * !x + 8 * (x && y) + 16 * (_Bool)y + 64 * (r == x);
         if (y) tests[i] += 32;
     }
     static double shown[RESULTS + 1][N][2];

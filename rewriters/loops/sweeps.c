@@ -101,6 +101,7 @@ static void add_reductions(const Finder *finder, const IrStmt *loop, IrDirective
         IrClause *clause = IR_NEW(IrClause);
         *clause = (IrClause){.name = "reduction", .kind = accumulation_name(loop->body, var)};
         ir_append(&clause->items, ir_ref(var));
+        ir_append(&clause->declared, NULL);
         ir_append(&directive->clauses, clause);
     }
 }

@@ -8,7 +8,8 @@
 // symbol's presence counts; it is an alias so that it has an address in a PIE. A wrapped call of
 // dlopen has the same effect from then on.
 //
-// An executable with such libraries and no sanitizer keeps its heap's extents if it also gets
+// An executable with such libraries and no sanitizer keeps its heap's extents if GNU ld or gold,
+// but not lld, also gets
 // -Wl,-u,omp2cuda_free,--defsym=free=omp2cuda_free,--defsym=realloc=omp2cuda_realloc.
 #include "lifetimes.h"
 

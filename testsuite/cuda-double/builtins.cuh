@@ -53,9 +53,10 @@ UNCHECKED static inline void check(void *first, size_t bytes) {
     HOOK __asan_store##bytes##_noabort(void *first) {                                              \
         check(first, bytes);                                                                       \
     }
-CHECK_ACCESSES(1)
-CHECK_ACCESSES(2) CHECK_ACCESSES(4) CHECK_ACCESSES(8) CHECK_ACCESSES(16) HOOK
-    __asan_loadN_noabort(void *first, long bytes) {
+// clang-format off
+CHECK_ACCESSES(1) CHECK_ACCESSES(2) CHECK_ACCESSES(4) CHECK_ACCESSES(8) CHECK_ACCESSES(16)
+    // clang-format on
+    HOOK __asan_loadN_noabort(void *first, long bytes) {
     check(first, bytes);
 }
 HOOK __asan_storeN_noabort(void *first, long bytes) {
@@ -93,9 +94,10 @@ static inline void __syncthreads() {
         word.bits = cuda_double_machine.shuffle_down(mask, word.bits, distance);                   \
         return word.value;                                                                         \
     }
-SHUFFLE(int)
-SHUFFLE(unsigned) SHUFFLE(long) SHUFFLE(unsigned long) SHUFFLE(long long)
-    SHUFFLE(unsigned long long) SHUFFLE(float) SHUFFLE(double)
+// clang-format off
+SHUFFLE(int) SHUFFLE(unsigned) SHUFFLE(long) SHUFFLE(unsigned long) SHUFFLE(long long)
+SHUFFLE(unsigned long long) SHUFFLE(float) SHUFFLE(double)
+// clang-format on
 
 #define ATOMIC(type, name, update, ...)                                                            \
     static inline type name(type *place, __VA_ARGS__) {                                            \
@@ -111,11 +113,13 @@ SHUFFLE(unsigned) SHUFFLE(long) SHUFFLE(unsigned long) SHUFFLE(long long)
     ATOMIC(type, atomicXor, old ^ value, type value)                                               \
     ATOMIC(type, atomicExch, value, type value)                                                    \
     ATOMIC(type, atomicCAS, old == expected ? value : old, type expected, type value)
-        INTEGER_ATOMICS(int) INTEGER_ATOMICS(unsigned) INTEGER_ATOMICS(unsigned long long)
-            ATOMIC(float, atomicAdd, old + value, float value)
-                ATOMIC(double, atomicAdd, old + value, double value)
+    // clang-format off
+INTEGER_ATOMICS(int) INTEGER_ATOMICS(unsigned) INTEGER_ATOMICS(unsigned long long)
+ATOMIC(float, atomicAdd, old + value, float value)
+ATOMIC(double, atomicAdd, old + value, double value)
+    // clang-format on
 
-                    static inline unsigned __float_as_uint(float x) {
+    static inline unsigned __float_as_uint(float x) {
     return __builtin_bit_cast(unsigned, x);
 }
 static inline float __uint_as_float(unsigned x) {
@@ -161,13 +165,13 @@ static inline int __ffsll(long long x) {
     template <class X, class Y> static double name(X x, Y y) {                                     \
         return name((double)x, (double)y);                                                         \
     }
-UNARY(sqrt)
-UNARY(cbrt) UNARY(exp) UNARY(exp2) UNARY(expm1) UNARY(log) UNARY(log2) UNARY(log10) UNARY(log1p)
-    UNARY(sin) UNARY(cos) UNARY(tan) UNARY(asin) UNARY(acos) UNARY(atan) UNARY(sinh) UNARY(cosh)
-        UNARY(tanh) UNARY(asinh) UNARY(acosh) UNARY(atanh) UNARY(erf) UNARY(erfc) UNARY(fabs)
-            UNARY(floor) UNARY(ceil) UNARY(round) UNARY(trunc) UNARY(rint) UNARY(tgamma)
-                UNARY(lgamma) BINARY(pow) BINARY(atan2) BINARY(hypot) BINARY(fmod) BINARY(fmin)
-                    BINARY(fmax) BINARY(copysign)
+// clang-format off
+UNARY(sqrt) UNARY(cbrt) UNARY(exp) UNARY(exp2) UNARY(expm1) UNARY(log) UNARY(log2) UNARY(log10)
+UNARY(log1p) UNARY(sin) UNARY(cos) UNARY(tan) UNARY(asin) UNARY(acos) UNARY(atan) UNARY(sinh)
+UNARY(cosh) UNARY(tanh) UNARY(asinh) UNARY(acosh) UNARY(atanh) UNARY(erf) UNARY(erfc) UNARY(fabs)
+UNARY(floor) UNARY(ceil) UNARY(round) UNARY(trunc) UNARY(rint) UNARY(tgamma) UNARY(lgamma)
+BINARY(pow) BINARY(atan2) BINARY(hypot) BINARY(fmod) BINARY(fmin) BINARY(fmax) BINARY(copysign)
+// clang-format on
 
 // Kernels keep the user's names, which these must not capture.
 #undef UNCHECKED

@@ -174,9 +174,8 @@ void omp2cuda_note_thread(void) {
 void omp2cuda_note_foreign_code(void) {
     if (!lock_table()) return;
     omp2cuda_bring_all_home(OMP2CUDA_WRITE);
-    omp2cuda_note_handlers();
+    if (!omp2cuda_may_get_handlers()) omp2cuda_excuse_new_handlers();
     omp2cuda_assume_foreign_code();
-    omp2cuda_excuse_new_handlers();
     remove_objects(EVERYWHERE, OBJECT_HEAP);
     remove_objects(EVERYWHERE, OBJECT_MAPPING);
     omp2cuda_unlock();

@@ -84,7 +84,8 @@ static bool open_and_run(const omp2cuda_launch *launch, Footprint *footprint, bo
 
 static bool run_beside_handlers(const omp2cuda_launch *launch, Footprint *footprint,
                                 bool has_witness) {
-    if (omp2cuda_resident()) return open_and_run(launch, footprint, has_witness);
+    if (omp2cuda_resident() || !omp2cuda_may_get_handlers())
+        return open_and_run(launch, footprint, has_witness);
     bool has_handler = omp2cuda_note_handlers();
     bool has_run = open_and_run(launch, footprint, has_witness);
     omp2cuda_publish_residency();

@@ -33,7 +33,6 @@ static bool is_in_executable(sighandler_t handler) {
 }
 
 static bool look_at_handlers(bool excuses_new) {
-    if (!watches_own_handlers && !omp2cuda_may_miss_releases()) return false;
     bool has_unknown = false;
     int number = 0;
     for (size_t i = 0; (number = signal_at(i)); i++) {
@@ -47,6 +46,10 @@ static bool look_at_handlers(bool excuses_new) {
         has_unknown |= seen[number].is_unknown;
     }
     return has_unknown;
+}
+
+bool omp2cuda_may_get_handlers(void) {
+    return watches_own_handlers || omp2cuda_may_miss_releases();
 }
 
 bool omp2cuda_note_handlers(void) {

@@ -3,6 +3,8 @@
 
 #include "base.h"
 
+// Whether the program has code that the translator has not seen.
+INTERNAL bool omp2cuda_may_get_handlers(void);
 // Returns whether there is one that the translator has not judged harmless. Unknown code installs
 // those, so the answer only changes while nothing is on the device.
 INTERNAL bool omp2cuda_note_handlers(void);

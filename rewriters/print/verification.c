@@ -33,7 +33,9 @@ static bool note_construct(IrStmt *stmt, void *context) {
 
 static bool note_operation(IrExpr *expr, void *context) {
     Freedom *freedom = context;
-    freedom->uses_float |= expr->type->kind == TYPE_FLOAT && expr->type->size == sizeof(float);
+    bool computes = expr->kind == EXPR_CALL || expr->kind == EXPR_CAST || expr->op != OP_NONE;
+    freedom->uses_float |=
+        computes && expr->type->kind == TYPE_FLOAT && expr->type->size == sizeof(float);
     if (expr->kind != EXPR_CALL) return true;
     const char *name = expr->function->name;
     if (!is_atomic_call(expr)) {

@@ -274,6 +274,15 @@ static void require_replaced(const Link *link, const LinkTrace *trace) {
     }
 }
 
+// Sanitizers stand in for it themselves, and other linkers would give a wrapped alias no address.
+static bool can_stand_in_for_free(const GPtrArray *arguments) {
+    if (arguments_have(arguments, "-fsanitize=* -fuse-ld=* --ld-path=* -B*")) return false;
+    Words *words = host_command();
+    words_add(words, "-Wl,--version");
+    g_autofree char *version = output_of(words);
+    return version && g_str_has_prefix(version, "GNU ");
+}
+
 static void add_runtime(Words *words, const Link *link) {
     g_ptr_array_add(words, runtime_path("runtime.o"));
     if (!is_executable(link)) return;
@@ -281,6 +290,11 @@ static void add_runtime(Words *words, const Link *link) {
     if (!has_translated_code(link)) return;
     g_autoptr(Words) wraps = link_wrap_flags(link->trace, link->invocation->arguments);
     words_extend(words, words_list(wraps));
+    if (wraps->len && link_has_foreign_code(link->trace) &&
+        can_stand_in_for_free(link->invocation->arguments))
+        words_add(
+            words,
+            "-Wl,-u,omp2cuda_free,--defsym=free=omp2cuda_free,--defsym=realloc=omp2cuda_realloc");
     if (wraps->len) g_ptr_array_add(words, runtime_path("libomp2cuda.a")); // for its wrappers
 }
 

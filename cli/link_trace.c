@@ -150,7 +150,7 @@ static bool user_wraps(const GPtrArray *arguments, const char *name) {
     return arguments_tell_linker(arguments, spellings);
 }
 
-static bool has_foreign_code(const LinkTrace *trace) {
+bool link_has_foreign_code(const LinkTrace *trace) {
     EACH(const LinkInput *, input, trace->inputs)
         if (input->object->is_linked && !is_system_library(input->path)) return true;
     return false;
@@ -165,7 +165,7 @@ Words *link_wrap_flags(const LinkTrace *trace, const GPtrArray *arguments) {
             return words_new();
         words_printf(flags, "-Wl,--wrap=%s,-u,__wrap_%s", *name, *name);
     }
-    if (has_foreign_code(trace))
+    if (link_has_foreign_code(trace))
         words_add(flags, "-Wl,--defsym=omp2cuda_has_foreign_code=omp2cuda_is_resident");
     return g_steal_pointer(&flags);
 }

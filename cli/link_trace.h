@@ -30,6 +30,9 @@ bool link_redirects_symbols(const GPtrArray *arguments);
 // The names that code outside our inputs may use, or NULL if they cannot be known.
 GHashTable *link_foreign_symbols(const LinkTrace *trace);
 
+// Whether the link uses a shared library other than the system's own.
+bool link_has_foreign_code(const LinkTrace *trace);
+
 // The flags that show an executable's allocations to the runtime. There are none if the program
 // has its own version of a wrapped function.
 Words *link_wrap_flags(const LinkTrace *trace, const GPtrArray *arguments);

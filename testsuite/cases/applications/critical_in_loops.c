@@ -1,6 +1,6 @@
 // Critical sections inside a loop that only add, or keep an extreme.
 // expect: device
-#include "../constructs/show.h"
+#include "show.h"
 
 #include <math.h>
 #include <stdlib.h>

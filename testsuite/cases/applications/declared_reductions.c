@@ -1,6 +1,6 @@
 // Declared reductions over structs and scalars, with each kind of initialiser, and _Complex.
 // expect: device
-#include "../constructs/show.h"
+#include "show.h"
 
 #include <complex.h>
 #include <limits.h>

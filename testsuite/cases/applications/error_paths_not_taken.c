@@ -1,6 +1,6 @@
 // Assertions, messages and exits on paths that the loops never take.
 // expect: device
-#include "../constructs/show.h"
+#include "show.h"
 
 #include <assert.h>
 #include <stdlib.h>

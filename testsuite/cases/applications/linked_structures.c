@@ -1,6 +1,6 @@
 // Loops that search a tree and walk hash chains, which the host changes in between.
 // expect: all
-#include "../constructs/show.h"
+#include "show.h"
 
 #include <stdlib.h>
 

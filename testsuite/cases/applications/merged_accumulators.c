@@ -1,6 +1,6 @@
 // Private accumulators that each thread merges after the loop, by critical or atomic.
 // expect: device
-#include "../constructs/show.h"
+#include "show.h"
 
 enum { N = 1009, BINS = 10 };
 

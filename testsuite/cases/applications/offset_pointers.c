@@ -1,7 +1,7 @@
 // Pointers one before an array, one past it and inside it, as arguments and stored in tables.
 // expect: all
 // cflags: -w
-#include "../constructs/show.h"
+#include "show.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 // Orphaned loops reached through callees, through function pointers and from no region at all.
 // expect: all
-#include "../constructs/show.h"
+#include "show.h"
 
 enum { N = 257 };
 

@@ -1,6 +1,6 @@
 // Row tables of two to four levels, with a block for each row, that change between loops.
 // expect: all
-#include "../constructs/show.h"
+#include "show.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 // Sections and nowait loops in one team, with private values that live from loop to loop.
 // expect: all
-#include "../constructs/show.h"
+#include "show.h"
 
 enum { N = 203 };
 

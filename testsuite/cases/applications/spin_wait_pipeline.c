@@ -1,6 +1,6 @@
 // Each row waits for the flag of the row above, which would hang a device.
 // expect: any
-#include "../constructs/show.h"
+#include "show.h"
 
 enum { ROWS = 12, COLUMNS = 40 };
 

@@ -1,6 +1,6 @@
 // Structs of pointers passed by value, by pointer, nested, global and in arrays.
 // expect: all
-#include "../constructs/show.h"
+#include "show.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 // The ways to write a loop under target, teams, distribute and loop.
 // expect: all
-#include "../constructs/show.h"
+#include "show.h"
 
 enum { ROWS = 23, COLUMNS = 37 };
 

@@ -1,6 +1,6 @@
 // Device memory routines and queries answer as in the ordinary build, inside loops too.
 // expect: all
-#include "../constructs/show.h"
+#include "show.h"
 
 #include <omp.h>
 

@@ -1,6 +1,6 @@
 // A deferred target loop, and one that asks about its teams, between loops that are kernels.
 // expect: any
-#include "../constructs/show.h"
+#include "show.h"
 
 #include <omp.h>
 

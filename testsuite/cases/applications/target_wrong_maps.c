@@ -1,6 +1,6 @@
 // The ordinary build shares the host's memory, so missing and wrong maps change nothing.
 // expect: all
-#include "../constructs/show.h"
+#include "show.h"
 
 #include <stdlib.h>
 

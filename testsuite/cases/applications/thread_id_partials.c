@@ -1,6 +1,6 @@
 // Partial results in slots indexed by thread id, which the host combines.
 // expect: device
-#include "../constructs/show.h"
+#include "show.h"
 
 #include <omp.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 // Threadprivate and large private arrays that each iteration fills before it reads them.
 // expect: device
-#include "../constructs/show.h"
+#include "show.h"
 
 enum { LINES = 70, LENGTH = 50, LARGE = 80000 };
 

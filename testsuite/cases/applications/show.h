@@ -1,0 +1,1 @@
+../constructs/show.h

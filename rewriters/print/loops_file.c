@@ -178,8 +178,8 @@ static void print_launch(LoopsFile *file, const Site *site, const IrVar *result)
 
 static void print_placing(Printer *printer, const Site *site) {
     print_line(printer, "omp2cuda_placement placement = omp2cuda_place(&launch);");
-    // The original then uses other threads' copies too, or runs exit handlers.
-    if (site->borrowed || site->kernel.failure)
+    // The original then uses other threads' copies and slots too, or runs exit handlers.
+    if (site->borrowed || site->partials || site->kernel.failure)
         print_line(printer,
                    "if (placement == OMP2CUDA_RUN_ORIGINAL) omp2cuda_host_all(OMP2CUDA_UPDATE);");
     print_line(printer, "if (placement == OMP2CUDA_RUN_ORIGINAL) return 0;");

@@ -62,11 +62,34 @@ static IrStmt *counting_loop(const LoopForm *form, IrExpr *count) {
     return loop;
 }
 
+// The original runs unless the condition holds.
+static void require(Kernel *kernel, IrExpr *condition) {
+    kernel->condition =
+        kernel->condition ? ir_binary(OP_LOGICAL_AND, kernel->condition, condition) : condition;
+}
+
+// Kernels count in long. A 64-bit counter can overflow that by crossing the middle of the unsigned
+// range, or by huge steps.
+static void require_long_range(Kernel *kernel, const LoopForm *form) {
+    const IrType *type = form->counter->type;
+    if (type->kind != TYPE_INT || type->size < (int64_t)sizeof(int64_t)) return;
+    IrType *bits = ir_int_type(sizeof(int64_t), false);
+    bool is_up = loop_counts_up(form);
+    IrExpr *low = ir_cast(bits, is_up ? form->first : form->limit);
+    IrExpr *high = ir_cast(bits, is_up ? form->limit : form->first);
+    if (!type->is_signed && !counts_itself(form))
+        require(kernel, ir_binary(OP_LE, ir_binary(OP_XOR, low, high), ir_int(bits, INT64_MAX)));
+    if (form->step->kind == EXPR_INT && form->step->integer == (int16_t)form->step->integer) return;
+    require(kernel, ir_binary(OP_LT, ir_binary(OP_SUB, high, low), ir_int(bits, INT64_MAX)));
+    require(kernel, ir_binary(is_up ? OP_GT : OP_LT, form->step, ir_long(0)));
+}
+
 static void add_loop(Outline *outline, const IrStmt *source, const LoopForm *source_form) {
     Lowering *lowering = &outline->lowering;
     Site *site = lowering->site;
     LoopForm form = lower_form(lowering, source_form);
     if (site->refusal) return;
+    require_long_range(&site->kernel, &form);
     const char *name = form.counter->name;
     IrExpr *count = site_derive(site, ir_format("%s_count", name), loop_trip_count(&form));
     IrStmt *loop;
@@ -157,10 +180,7 @@ static void capture_clauses(Lowering *lowering) {
         } else if (!strcmp(clause->name, "schedule")) {
             kernel->chunk = capture_operand(lowering, clause->value, "chunk_size");
         } else if (!strcmp(clause->name, "if")) {
-            IrExpr *condition = capture_operand(lowering, clause->value, "condition");
-            kernel->condition = kernel->condition
-                                    ? ir_binary(OP_LOGICAL_AND, kernel->condition, condition)
-                                    : condition;
+            require(kernel, capture_operand(lowering, clause->value, "condition"));
         }
     }
 }

@@ -12,6 +12,7 @@ enum {
     // Masked code does skipped work too, which pays only with many lanes and little to skip.
     MIN_MASKED_LANES = 8,
     MAX_MASKED_OPERATIONS = 600,
+    MAX_UNROLLED_OPERATIONS = 600, // a longer body has enough to overlap by itself
     MAX_PANEL_BYTES = 64 << 20,
 };
 
@@ -153,6 +154,12 @@ static bool can_pack(const Site *site, const Tile *tile, const Access *access) {
     return true;
 }
 
+static bool stays_in_loop(const Tile *tile, const Access *access) {
+    IR_EACH(Loop, loop, tile->loops)
+        if (poly_uses(access->offset, loop)) return false;
+    return true;
+}
+
 static void review_lanes(Review *review, const Access *access) {
     Tile *tile = review->tile;
     int distance = access_distance(access, tile->lanes->loop);
@@ -161,8 +168,7 @@ static void review_lanes(Review *review, const Access *access) {
         tile->element_bytes = MAX(tile->element_bytes, access->size);
         return;
     }
-    bool stays = true;
-    IR_EACH(Loop, loop, tile->loops) stays &= !poly_uses(access->offset, loop);
+    bool stays = stays_in_loop(tile, access);
     // Compilers mask only the loads and stores of neighbouring elements.
     if (distance != 1 && (!access->is_certain || (distance == 2 && !stays)))
         review->vectorizes = false;
@@ -174,7 +180,7 @@ static void review_accesses(Review *review) {
     GPtrArray *written = NULL;
     IR_EACH(Access, access, review->site->kernel.accesses->accesses) {
         if (!access->is_shared || !stage_has_access(tile->stage, access, true)) continue;
-        if (access->is_write) ir_append_once(&written, access->root);
+        if (access->is_write && stays_in_loop(tile, access)) ir_append_once(&written, access->root);
         if (!access->offset)
             review->is_unsuitable = true;
         else if (tile->lanes)
@@ -194,11 +200,16 @@ static Tile *try_tile(const Site *site, const Stage *stage, const Dimension *row
     review_statement(&review, stage->work, false);
     review_accesses(&review);
     if (tile->is_masked && (!lanes || review.operations > MAX_MASKED_OPERATIONS)) return NULL;
-    if (!tile->loops || !review.accumulators || review.is_unsuitable ||
+    // With nothing to keep in registers, only turning a walk down columns into one along rows pays.
+    bool walks_columns =
+        tile->is_strip && tile->loops && loop_encloses(lanes->loop, tile->loops->pdata[0]);
+    if (!tile->loops || !(review.accumulators || walks_columns) || review.is_unsuitable ||
         !(lanes ? review.vectorizes : review.carries_float))
         return NULL;
     tile->row_count =
-        rows ? MAX(1, (lanes ? ACCUMULATOR_ROWS : SCALAR_CHAINS) / review.accumulators) : 1;
+        !rows ? 1
+              : MAX(1, MIN((lanes ? ACCUMULATOR_ROWS : SCALAR_CHAINS) / review.accumulators,
+                           MAX_UNROLLED_OPERATIONS / MAX(review.operations, 1)));
     return lanes || tile->row_count > 1 ? tile : NULL;
 }
 

@@ -105,7 +105,7 @@ static bool is_numeric_move(const IrExpr *call) {
     const IrType *target = ir_strip_casts(call->items->pdata[0])->type;
     if (target->kind != TYPE_POINTER) return false;
     const IrType *element = ir_element_type(target->base);
-    return element->kind == TYPE_FLOAT || element->kind == TYPE_COMPLEX ||
+    return element->kind == TYPE_FLOAT || element->kind == TYPE_COMPLEX || ir_is_complex(element) ||
            (ir_is_integer(element) && element->size > 1);
 }
 

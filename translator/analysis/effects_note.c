@@ -45,7 +45,7 @@ void note_access(Walk *walk, const Formula *pointer, const Formula *bytes, Use u
 }
 
 int store_kinds(const IrType *type) {
-    if (type->kind == TYPE_FLOAT || type->kind == TYPE_COMPLEX) return 0;
+    if (type->kind == TYPE_FLOAT || type->kind == TYPE_COMPLEX || ir_is_complex(type)) return 0;
     if (type->kind == TYPE_POINTER) return STORE_POINTER;
     return ir_is_integer(type) && type->size > 1 ? STORE_INTEGER : STORE_BYTES;
 }

@@ -20,7 +20,8 @@ typedef struct {
 
 static int kinds_in(IrType *type) {
     type = ir_element_type(type);
-    if (type->kind == TYPE_FLOAT || type->kind == TYPE_COMPLEX) return HOLDS_REAL;
+    if (type->kind == TYPE_FLOAT || type->kind == TYPE_COMPLEX || ir_is_complex(type))
+        return HOLDS_REAL;
     if (type->kind != TYPE_RECORD) return store_kinds(type) == STORE_BYTES ? 0 : store_kinds(type);
     int kinds = 0;
     IR_EACH(IrField, field, type->record->fields) kinds |= kinds_in(field->type);

@@ -16,7 +16,7 @@ typedef struct {
     bool is_merged, is_observed;
 } Merging;
 
-static Merging trace(const Merging *from, const IrVar *var);
+static Merging trace(const Merging *from, const IrVar *var, const IrFunction *callee);
 
 static bool is_from(const Merging *search, const IrExpr *expr) {
     const IrVar *base = base_variable(expr);
@@ -58,11 +58,22 @@ static const IrExpr *part_in(const Merging *search, const IrExpr *value) {
     return part && is_even_weight(search, value->a, part) ? part : NULL;
 }
 
+static void take_in(Merging *search, Merging found) {
+    search->is_merged |= found.is_merged;
+    search->is_observed |= found.is_observed;
+}
+
+static void follow_argument(Merging *search, const IrExpr *call, guint at) {
+    const IrFunction *callee = call->function ? call->function->definition : NULL;
+    if (callee && at < ir_count(callee->parameters))
+        take_in(search, trace(search, callee->parameters->pdata[at], callee));
+    else
+        search->is_observed = true;
+}
+
 static void follow(Merging *search, const IrVar *holder) {
     if (holder && holder->canonical == search->var->canonical) return;
-    Merging held = holder ? trace(search, holder) : (Merging){.is_observed = true};
-    search->is_merged |= held.is_merged;
-    search->is_observed |= held.is_observed;
+    take_in(search, holder ? trace(search, holder, NULL) : (Merging){.is_observed = true});
 }
 
 static bool points_to_parts(const Merging *search, const IrExpr *value) {
@@ -78,7 +89,7 @@ static bool visit_expr(IrExpr *expr, void *context) {
         follow(search, base_variable(expr->a));
     if (expr->kind == EXPR_CALL)
         IR_EACH(IrExpr, argument, expr->items)
-            search->is_observed |= points_to_parts(search, argument);
+            if (points_to_parts(search, argument)) follow_argument(search, expr, argument_at);
     search->is_observed |=
         expr->kind == EXPR_LOAD && expr->type->kind != TYPE_POINTER && is_from(search, expr);
     return true;
@@ -114,16 +125,18 @@ static bool visit_stmt(IrStmt *stmt, void *context) {
     return false;
 }
 
-static Merging trace(const Merging *from, const IrVar *var) {
+// With a callee, the variable is the parameter that it gets the parts through.
+static Merging trace(const Merging *from, const IrVar *var, const IrFunction *callee) {
     Merging search = {from->site, var, from->combiner, .hops = from->hops + 1};
     IrVisitor visitor = {visit_stmt, visit_expr, &search};
     // Callers, and files that are out of sight, may look at the parts.
-    search.is_observed = search.hops > MAX_HOPS ||
-                         (var->storage == STORAGE_PARAMETER && var->type->kind == TYPE_POINTER) ||
-                         (var->storage == STORAGE_EXTERN && !search.site->program->is_closed);
+    search.is_observed =
+        search.hops > MAX_HOPS ||
+        (!callee && var->storage == STORAGE_PARAMETER && var->type->kind == TYPE_POINTER) ||
+        (var->storage == STORAGE_EXTERN && !search.site->program->is_closed);
     if (search.is_observed) return search;
-    if (search.var->function) {
-        ir_walk_stmt(search.site->function->body, &visitor);
+    if (callee || var->function) {
+        ir_walk_stmt((callee ? callee : var->function)->body, &visitor);
     } else {
         IR_EACH(IrUnit, unit, search.site->program->units)
             IR_EACH(IrFunction, function, unit->functions) ir_walk_stmt(function->body, &visitor);
@@ -132,6 +145,6 @@ static Merging trace(const Merging *from, const IrVar *var) {
 }
 
 bool is_only_merged(const Site *site, const IrVar *var, Combiner combiner) {
-    Merging search = trace(&(Merging){.site = site, .combiner = combiner}, var);
+    Merging search = trace(&(Merging){.site = site, .combiner = combiner}, var, NULL);
     return search.is_merged && !search.is_observed;
 }

@@ -159,6 +159,8 @@ def main() -> None:
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir()
     os.environ["OMP2CUDA_CC"] = "gcc"
+    # A new thread may start on its parent's core, which costs a short run milliseconds.
+    os.environ.setdefault("OMP_PROC_BIND", "true")
     if chosen := {name: sizes[name] for name in arguments.names if name in sizes}:
         peers = prepare_peers(build)
         time_samples(Setup(omp2cuda, folder, arguments.repeats, peers, arguments.translate), chosen)

@@ -41,11 +41,13 @@ build() {
     within 60 gcc -O2 -fopenmp -foffload=disable -w ./*.c $(setting .. cflags) -lm -o ../ordinary
     require $? invalid
     mkdir -p ../translated/obj
-    cp -n "$BUNDLE/programs/triad/translated/obj/libomp2cuda.a" ../translated/obj
+    [ -e ../translated/obj/libomp2cuda.a ] ||
+        cp "$BUNDLE/programs/triad/translated/obj/libomp2cuda.a" ../translated/obj
     within 60 make -s -C ../translated -o obj/libomp2cuda.a TARGET=../omp2cuda
     require $? unbuilt
     run ../ordinary
-    require $? invalid
+    echo $? >../build.status
+    [ "$(cat ../build.status)" -ne 124 ] || verdict timeout
     [ -z "$pattern" ] || [ -s ../build.out ] || verdict no-output
 }
 
@@ -56,8 +58,11 @@ check() {
     shift
     rm -f "$stats"
     run env OMP2CUDA_DEVICE="$device" OMP2CUDA_STATS="$stats" "$@" ../omp2cuda
-    require $? failed
+    status=$?
+    [ "$status" -eq "$(cat ../build.status)" ] || require $((status ? status : 1)) failed
     diff ../build.out "../$step.out" || verdict differs
+    # A program that is meant to abort writes no statistics.
+    [ -e "$stats" ] || [ "$status" -eq 0 ] || verdict ok
     cat "$stats"
     expected=$(setting .. expect)
     [ "${expected:-device}" = any ] || [ "$(runs_on "$stats" "$device")" -gt 0 ] || verdict no-kernel

@@ -229,6 +229,17 @@ int omp_get_team_num(void);
 #define omp2cuda_stack_pool(bytes) ((unsigned char *)__builtin_alloca(bytes))
 #define omp2cuda_pooled(pool, offset) ((pool) + (offset))
 
+// GCC would call the library for these, which also keeps a loop from being vectorised.
+#define OMP2CUDA_CHOICE(name, Real, test)                                                          \
+    OMP2CUDA_INLINE Real omp2cuda_##name(Real a, Real b) {                                         \
+        Real chosen = a test b ? a : b;                                                            \
+        return __builtin_isnan(b) ? a : chosen;                                                    \
+    }
+OMP2CUDA_CHOICE(fmin, double, <)
+OMP2CUDA_CHOICE(fmax, double, >)
+OMP2CUDA_CHOICE(fminf, float, <)
+OMP2CUDA_CHOICE(fmaxf, float, >)
+
 #define omp2cuda_isnan __builtin_isnan
 #define omp2cuda_isinf __builtin_isinf_sign
 #define omp2cuda_isfinite __builtin_isfinite

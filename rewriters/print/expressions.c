@@ -128,7 +128,9 @@ static const char *callee_text(Printer *printer, const IrFunction *function) {
     bool is_float;
     const MathFunction *math = math_function(function->name, &is_float);
     if (!math || printer->dialect == DIALECT_CUDA) return function->name;
-    return printer->dialect == DIALECT_C ? ir_format("__builtin_%s", function->name) : math->name;
+    if (printer->dialect == DIALECT_OPENCL) return math->name;
+    bool is_choice = !strcmp(math->name, "fmin") || !strcmp(math->name, "fmax");
+    return ir_format("%s%s", is_choice ? "omp2cuda_" : "__builtin_", function->name);
 }
 
 static bool is_null(const IrExpr *expr) {

@@ -135,21 +135,34 @@ static void bound_interior(const Splitter *splitter, IrExpr **from, IrExpr **to)
     if (holds) *to = ir_select(holds, *to, *from);
 }
 
+// Leaves only what is still open of a condition, which is not the same number but as true.
+static void simplify_condition(IrExpr *test) {
+    if (test->op != OP_NOT && test->op != OP_LOGICAL_AND && test->op != OP_LOGICAL_OR) return;
+    simplify_condition(test->a);
+    if (test->b) simplify_condition(test->b);
+    if (test->a->kind != EXPR_INT) return;
+    if (test->op == OP_NOT)
+        *test = *ir_int(test->type, !test->a->integer);
+    else
+        *test = *((test->a->integer != 0) == (test->op == OP_LOGICAL_AND) ? test->b : test->a);
+}
+
 static bool drop_decided_choice(IrExpr *expr, void *context) {
-    (void)context;
-    while (expr->kind == EXPR_SELECT && expr->a->kind == EXPR_INT)
-        *expr = *(expr->a->integer ? expr->b : expr->c);
-    return true;
+    if (expr->kind != EXPR_SELECT) return true;
+    simplify_condition(expr->a);
+    if (expr->a->kind != EXPR_INT) return true;
+    *expr = *(expr->a->integer ? expr->b : expr->c);
+    return drop_decided_choice(expr, context);
 }
 
 static bool drop_decided_branch(IrStmt *stmt, void *context) {
-    (void)context;
-    while (stmt->kind == STMT_IF && stmt->condition->kind == EXPR_INT) {
-        const IrStmt *taken = stmt->condition->integer ? stmt->body : stmt->otherwise;
-        *stmt = taken ? *(ir_stmt_has(taken, STMT_DECLARE) ? taken : sole_statement(taken))
-                      : (IrStmt){STMT_EMPTY};
-    }
-    return true;
+    if (stmt->kind != STMT_IF) return true;
+    simplify_condition(stmt->condition);
+    if (stmt->condition->kind != EXPR_INT) return true;
+    const IrStmt *taken = stmt->condition->integer ? stmt->body : stmt->otherwise;
+    *stmt = taken ? *(ir_stmt_has(taken, STMT_DECLARE) ? taken : sole_statement(taken))
+                  : (IrStmt){STMT_EMPTY};
+    return drop_decided_branch(stmt, context);
 }
 
 static bool note_change(IrExpr *expr, void *changed) {

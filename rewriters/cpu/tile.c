@@ -4,8 +4,7 @@
 
 static IrExpr *in_row(const Spread *frame, const IrExpr *bound, IrExpr *row) {
     g_autoptr(GHashTable) copies = copy_table(frame->replacements);
-    const Dimension *rows = frame->tile->rows;
-    if (rows) g_hash_table_insert(copies, rows->counter, row->a);
+    if (row) g_hash_table_insert(copies, frame->tile->rows->counter, row->a);
     return ir_copy_expr(bound, copies);
 }
 

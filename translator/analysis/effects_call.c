@@ -206,6 +206,11 @@ const Formula *walk_call(Walk *walk, const IrExpr *expr) {
     }
     g_free(arguments);
     walk->is_muted = was_muted;
-    return known && known->flags & LIBC_FRESH && expr->type->kind == TYPE_POINTER ? formula_fresh()
-                                                                                  : NULL;
+    // What a callee allocates and then gives to a kernel is no longer fresh.
+    bool may_launch =
+        call.callee && (g_hash_table_contains(walk->context->launching, call.callee) ||
+                        walk->effects->flags & (EFFECT_LAUNCHES | EFFECT_BOUNDARY));
+    return expr->type->kind == TYPE_POINTER && !may_launch && returns_fresh_memory(expr->function)
+               ? formula_fresh()
+               : NULL;
 }

@@ -74,6 +74,7 @@ const Formula *walk_value(Walk *walk, const IrExpr *expr);
 const Formula *walk_condition(Walk *walk, const IrExpr *expr);
 const Formula *walk_address(Walk *walk, const IrExpr *lvalue);
 void walk_extents(Walk *walk, const IrType *type, IrSpan written);
+bool returns_fresh_memory(const IrFunction *function);
 const Formula *walk_call(Walk *walk, const IrExpr *call);
 void walk_stmt(Walk *walk, const IrStmt *stmt);
 

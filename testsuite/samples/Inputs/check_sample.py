@@ -36,6 +36,7 @@ def check_stats(device: str, path: Path, array_bytes: int | None) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--array-bytes", type=int, help="at most three times this may be moved")
+    parser.add_argument("--cpu-runs", default="cpu", choices=["cpu", "original"])
     parser.add_argument("build", type=Path)
     parser.add_argument("folder", type=Path, help="a scratch folder, which is replaced")
     parser.add_argument("name")
@@ -59,7 +60,7 @@ def main() -> None:
         )
         if actual != expected:
             sys.exit(f"{device} printed\n{actual}but the ordinary build\n{expected}")
-        check_stats(device, stats, options.array_bytes)
+        check_stats(options.cpu_runs if device == "cpu" else device, stats, options.array_bytes)
 
 
 if __name__ == "__main__":

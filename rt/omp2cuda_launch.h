@@ -22,6 +22,8 @@ enum {
     OMP2CUDA_PREFERS_ORIGINAL = 4,
     // A serial loop, which goes to a device only after its data. Runs on the host are not counted.
     OMP2CUDA_SWEEP = 8,
+    // The original keeps partial results for each thread, which a device must gather atomically.
+    OMP2CUDA_CONTENDED = 16,
 };
 
 typedef struct {

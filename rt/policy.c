@@ -48,6 +48,8 @@ bool omp2cuda_lies_on_device(const Footprint *footprint) {
 bool omp2cuda_suits_gpu(const omp2cuda_launch *launch, const omp2cuda_variant *variant,
                         const Footprint *footprint) {
     static double forgone_seconds;
+    // Atomics on a few cells take turns, so a GPU's width is of no use.
+    if (launch->site->flags & OMP2CUDA_CONTENDED) return false;
     int cores = omp_get_level() > 0 ? omp_get_num_threads() : omp_get_max_threads();
     double cpu_seconds = launch->work / (cores * CORE_WORK_PER_SECOND);
     double gpu_seconds = launch->work / (width_of(variant) * GPU_THREAD_WORK_PER_SECOND);

@@ -42,6 +42,7 @@ const char *launcher_prototype(const Site *site) {
 static const char *flags_text(const Site *site) {
     const char *flags = site->kind == SITE_TEAM ? " | OMP2CUDA_IN_TEAM" : "";
     if (is_sweep(site)) flags = " | OMP2CUDA_SWEEP";
+    if (site->partials && site->partials->len) flags = ir_format("%s | OMP2CUDA_CONTENDED", flags);
     if (site->cpu) flags = ir_format("%s | OMP2CUDA_HAS_CPU", flags);
     if (site->cpu && (site->kind == SITE_SIMD || site->kernel.segments))
         flags = ir_format("%s | OMP2CUDA_PREFERS_ORIGINAL", flags);

@@ -85,6 +85,21 @@ static void test_many_blocks(void) {
     rerun_with_gpus("0");
 }
 
+static void run_contended(void) {
+    static omp2cuda_site site = {"sums.c", 1, OMP2CUDA_CONTENDED | OMP2CUDA_HAS_CPU, &test_module,
+                                 NULL};
+    unsigned *a = new_words(N);
+    assert_on_device(.out = a, .count = N, .keep = 1, .work = huge);
+    assert_on_cpu(.out = a, .count = N, .keep = 1, .work = huge, .site = &site);
+    assert_multiples(a, N, 2);
+    free(a);
+}
+
+static void test_contended(void) {
+    IN_RERUN(run_contended());
+    rerun_with_gpus("0");
+}
+
 static void run_without_gpu(void) {
     test_module.opencl_source = NULL; // the machine may have a real GPU
     unsigned *a = new_words(N);
@@ -105,5 +120,6 @@ void add_auto_tests(void) {
     g_test_add_func("/auto/team", test_team);
     g_test_add_func("/auto/uneven-team", test_uneven_team);
     g_test_add_func("/auto/many-blocks", test_many_blocks);
+    g_test_add_func("/auto/contended", test_contended);
     g_test_add_func("/auto/driver-without-gpu", test_driver_without_gpu);
 }

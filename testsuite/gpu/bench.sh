@@ -9,13 +9,6 @@ cd "$(dirname "$0")" || exit
 log=$LOGS/bench.log size=${SIZE:-benchmark}
 : >"$log"
 
-# Clang's library opens the driver by a name that only development packages supply.
-driver=$(PATH=$PATH:/sbin ldconfig -p | awk '$1 == "libcuda.so.1" { print $NF; exit }')
-for folder in $(echo "${LD_LIBRARY_PATH:-}" | tr : ' '); do
-    [ -n "$driver" ] || [ ! -e "$folder/libcuda.so.1" ] || driver=$folder/libcuda.so.1
-done
-[ -z "$driver" ] || [ ! -d peers/clang/lib ] || ln -sf "$driver" peers/clang/lib/libcuda.so
-
 # Usage: run_peer COMPILER PROGRAM ARGUMENT...
 run_peer() {
     folder=$BUNDLE/peers/$1 port=$2

@@ -38,7 +38,8 @@ run() {
 build() {
     [ -d ../translated ] || { cat ../translate.log && verdict untranslated; }
     # shellcheck disable=SC2046
-    within 60 gcc -O2 -fopenmp -foffload=disable -w ./*.c $(setting .. cflags) -lm -o ../ordinary
+    within 60 gcc -O2 -fopenmp -foffload=disable -fmacro-prefix-map=./= -w ./*.c \
+        $(setting .. cflags) -lm -o ../ordinary
     require $? invalid
     mkdir -p ../translated/obj
     [ -e ../translated/obj/libomp2cuda.a ] ||

@@ -137,11 +137,12 @@ static void bound_interior(const Splitter *splitter, IrExpr **from, IrExpr **to)
 
 // Leaves only what is still open of a condition, which is not the same number but as true.
 static void simplify_condition(IrExpr *test) {
-    if (test->op != OP_NOT && test->op != OP_LOGICAL_AND && test->op != OP_LOGICAL_OR) return;
+    bool is_negation = test->op == OP_NOT;
+    if (!is_negation && test->op != OP_LOGICAL_AND && test->op != OP_LOGICAL_OR) return;
     simplify_condition(test->a);
-    if (test->b) simplify_condition(test->b);
+    if (!is_negation) simplify_condition(test->b);
     if (test->a->kind != EXPR_INT) return;
-    if (test->op == OP_NOT)
+    if (is_negation)
         *test = *ir_int(test->type, !test->a->integer);
     else
         *test = *((test->a->integer != 0) == (test->op == OP_LOGICAL_AND) ? test->b : test->a);

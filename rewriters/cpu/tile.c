@@ -4,7 +4,7 @@
 
 static IrExpr *in_row(const Spread *frame, const IrExpr *bound, IrExpr *row) {
     g_autoptr(GHashTable) copies = copy_table(frame->replacements);
-    if (row) g_hash_table_insert(copies, frame->tile->rows->counter, row->a);
+    if (frame->tile->rows && row) g_hash_table_insert(copies, frame->tile->rows->counter, row->a);
     return ir_copy_expr(bound, copies);
 }
 

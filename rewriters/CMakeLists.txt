@@ -1,5 +1,5 @@
 # The preludes are compiled in as lists of bytes.
-foreach(prelude prelude.cu prelude.cl complex.prelude)
+foreach(prelude prelude.cu prelude.cl complex.prelude memory.prelude)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS print/${prelude})
   file(READ print/${prelude} bytes HEX)
   string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")

@@ -9,6 +9,9 @@ static const char CUDA_PRELUDE[] = {
 static const char OPENCL_PRELUDE[] = {
 #include "prelude.cl.inc"
     0};
+static const char MEMORY_PRELUDE[] = {
+#include "memory.prelude.inc"
+    0};
 
 const char *file_heading(const IrUnit *unit, const char *contents) {
     const IrFile *main_file = unit->source.files->pdata[0];
@@ -96,7 +99,8 @@ const char *print_device_file(const IrUnit *unit, const GPtrArray *sites, Dialec
     if (!is_cuda)
         g_string_append_printf(printer->out, "#pragma OPENCL FP_CONTRACT %s\n",
                                unit->semantics.fuses_multiply_add ? "ON" : "OFF");
-    g_string_append_printf(printer->out, "\n%s", is_cuda ? CUDA_PRELUDE : OPENCL_PRELUDE);
+    g_string_append_printf(printer->out, "\n%s\n%s", is_cuda ? CUDA_PRELUDE : OPENCL_PRELUDE,
+                           MEMORY_PRELUDE);
     IR_EACH(Site, site, sites) {
         IR_EACH(DeviceVariant, variant, site->device->variants)
             IR_EACH(DeviceKernel, kernel, variant->kernels)

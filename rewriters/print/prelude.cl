@@ -1,5 +1,7 @@
 #define OMP2CUDA_INFINITY INFINITY
 #define OMP2CUDA_NAN as_float(0x7fc00000U)
+#define OMP2CUDA_INLINE static inline
+#define OMP2CUDA_GLOBAL __global
 
 #define omp2cuda_thread_x() ((long)get_global_id(0))
 #define omp2cuda_thread_y() ((long)get_global_id(1))
@@ -7,27 +9,6 @@
 #define omp2cuda_threads_x() ((long)get_global_size(0))
 #define omp2cuda_threads_y() ((long)get_global_size(1))
 #define omp2cuda_threads_z() ((long)get_global_size(2))
-
-#define omp2cuda_pooled(pool, offset) ((pool) + (offset))
-static inline __global uchar *omp2cuda_own_pool(__global uchar *pool, long bytes) {
-    long row = omp2cuda_thread_z() * omp2cuda_threads_y() + omp2cuda_thread_y();
-    return pool + (row * omp2cuda_threads_x() + omp2cuda_thread_x()) * bytes;
-}
-
-// Finds the device's copy of what the host has at an address. After its count, the table holds
-// the begin, end and offset of each segment.
-static inline __global unsigned char *omp2cuda_reach(__global unsigned char *table, unsigned long address) {
-    __global const unsigned long *words = (__global const unsigned long *)table;
-    unsigned long low = 1, high = words[0];
-    while (low < high) {
-        unsigned long middle = (low + high + 1) / 2;
-        if (words[3 * middle] <= address)
-            low = middle;
-        else
-            high = middle - 1;
-    }
-    return address ? table + (long)(address + words[3 * low + 2]) : 0;
-}
 
 #define omp2cuda_isnan(x) isnan(x)
 #define omp2cuda_isfinite(x) isfinite(x)

@@ -1,6 +1,7 @@
 #define OMP2CUDA_INFINITY __uint_as_float(0x7f800000U)
 #define OMP2CUDA_NAN __uint_as_float(0x7fc00000U)
 #define OMP2CUDA_INLINE static __device__ inline
+#define OMP2CUDA_GLOBAL
 
 #define OMP2CUDA_AXIS(axis)                                                                        \
     OMP2CUDA_INLINE long omp2cuda_thread_##axis() {                                                \
@@ -12,27 +13,6 @@
 OMP2CUDA_AXIS(x)
 OMP2CUDA_AXIS(y)
 OMP2CUDA_AXIS(z)
-
-#define omp2cuda_pooled(pool, offset) ((pool) + (offset))
-OMP2CUDA_INLINE unsigned char *omp2cuda_own_pool(unsigned char *pool, long bytes) {
-    long row = omp2cuda_thread_z() * omp2cuda_threads_y() + omp2cuda_thread_y();
-    return pool + (row * omp2cuda_threads_x() + omp2cuda_thread_x()) * bytes;
-}
-
-// Finds the device's copy of what the host has at an address. After its count, the table holds
-// the begin, end and offset of each segment.
-OMP2CUDA_INLINE unsigned char *omp2cuda_reach(unsigned char *table, unsigned long address) {
-    const unsigned long *words = (const unsigned long *)table;
-    unsigned long low = 1, high = words[0];
-    while (low < high) {
-        unsigned long middle = (low + high + 1) / 2;
-        if (words[3 * middle] <= address)
-            low = middle;
-        else
-            high = middle - 1;
-    }
-    return address ? table + (long)(address + words[3 * low + 2]) : 0;
-}
 
 #define omp2cuda_isnan(x) ((int)isnan(x))
 #define omp2cuda_isfinite(x) ((int)isfinite(x))
